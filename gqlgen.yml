@@ -27,9 +27,13 @@ models:
   LabelCount: { model: github.com/dogear/dogear/internal/listing.LabelCount }
 
   Role: { model: github.com/dogear/dogear/internal/workspace/account.Role }
-  User: { model: github.com/dogear/dogear/internal/workspace/account.User }
+  User:
+    model: github.com/dogear/dogear/internal/workspace/account.User
+    fields: { role: { fieldName: ReleasedRole }, fullRole: { fieldName: Role } }
   UpdateUserInput: { model: github.com/dogear/dogear/internal/workspace/account.UserChange }
-  ApiToken: { model: github.com/dogear/dogear/internal/workspace/account.Token }
+  ApiToken:
+    model: github.com/dogear/dogear/internal/workspace/account.Token
+    fields: { role: { fieldName: ReleasedRole }, fullRole: { fieldName: Role } }
   NewApiToken: { model: github.com/dogear/dogear/internal/workspace/account.NewToken }
 
   Site: { model: github.com/dogear/dogear/internal/workspace/site.Site }

@@ -4,28 +4,8 @@ import (
 	"context"
 
 	"github.com/dogear/dogear/graph/gql"
-	"github.com/dogear/dogear/internal/workspace/access"
 	"github.com/dogear/dogear/internal/workspace/account"
 )
-
-// asAdmin returns what work does, if the caller is an admin.
-func asAdmin[Result any](ctx context.Context, work func() (Result, error)) (none Result, err error) {
-	if err := access.RequireAdmin(ctx); err != nil {
-		return none, err
-	}
-	return work()
-}
-
-func (queryResolver) Me(ctx context.Context) (*gql.Caller, error) {
-	principal, caller := access.From(ctx), &gql.Caller{Role: account.Viewer}
-	if principal.Admin {
-		caller.Role = account.Admin
-	}
-	if user := principal.User; user != nil {
-		caller.UserID, caller.Email = &user.ID, &user.Email
-	}
-	return caller, nil
-}
 
 func (r queryResolver) Users(ctx context.Context) ([]*account.User, error) {
 	return asAdmin(ctx, func() ([]*account.User, error) { return r.Accounts.Users(ctx) })

@@ -26,15 +26,6 @@ func (r queryResolver) Site(ctx context.Context, slug string) (*site.Site, error
 	return s, err
 }
 
-// adminSite returns the site that an admin's request names. The role is checked
-// first, so that nobody else can learn which sites exist.
-func (r *Resolver) adminSite(ctx context.Context, slug string) (*site.Site, error) {
-	if err := access.RequireAdmin(ctx); err != nil {
-		return nil, err
-	}
-	return r.Sites.Get(ctx, slug)
-}
-
 func (r mutationResolver) CreateSite(ctx context.Context, input gql.CreateSiteInput) (*site.Site, error) {
 	if err := access.RequireAdmin(ctx); err != nil {
 		return nil, err

@@ -27,7 +27,7 @@ var layers = [][]string{
 	{"internal/workspace"},
 	{"migrations", "internal/secret", "internal/listing"},
 	{"internal/classify", "db"},
-	{"internal/calendar", "internal/collect/clientaddr", "internal/fair", "web"},
+	{"internal/calendar", "internal/collect/clientaddr", "internal/fair", "internal/mail", "internal/webhook", "web"},
 	{"internal/fault"},
 }
 

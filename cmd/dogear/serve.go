@@ -11,6 +11,7 @@ import (
 
 	"github.com/dogear/dogear/internal/classify/geo"
 	"github.com/dogear/dogear/internal/collect/clientaddr"
+	"github.com/dogear/dogear/internal/mail"
 	"github.com/dogear/dogear/internal/ops/metrics"
 	"github.com/dogear/dogear/internal/workspace/site"
 	"github.com/dogear/dogear/server"
@@ -20,6 +21,7 @@ type serveCommand struct {
 	Role []string `env:"DOGEAR_ROLE" default:"all" help:"What this node does: all, or any of web, collector, loader and worker."`
 
 	Settings  serveSettings     `embed:""`
+	Mail      mailSettings      `embed:"" group:"For mail:"`
 	Aggregate aggregateSettings `embed:"" group:"For aggregate sites:"`
 	Apps      appSettings       `embed:"" group:"For apps:"`
 	Demo      demoSettings      `embed:""`
@@ -37,6 +39,8 @@ type node struct {
 	metrics   *metrics.Registry
 	server    *server.Server
 	apps      apps
+	// mail is nil where there is no mail server.
+	mail *mail.Sender
 	// greeting is what the operator is told once the server is up.
 	greeting []string
 }
@@ -54,6 +58,9 @@ func (c *serveCommand) Run(ctx context.Context, s *settings) error {
 		return err
 	}
 	if n.geo, err = openCountries(c.Settings.GeoIPDB); err != nil {
+		return err
+	}
+	if n.mail, err = c.Mail.sender(); err != nil {
 		return err
 	}
 	if err := c.Demo.check(); err != nil {

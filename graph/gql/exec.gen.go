@@ -426,7 +426,7 @@ type Query {
   storeHealth: StoreHealth!
 }
 
-"What can be changed. Each needs an admin, unless it says otherwise."
+"What can be changed. Each needs an admin. Those of goals, funnels, segments, tracked links and subscriptions are also for an editor of the site."
 type Mutation {
   "Adds a site."
   createSite("The new site." input: CreateSiteInput!): Site!
@@ -477,7 +477,7 @@ type Mutation {
 
   "Adds a user."
   createUser("The new user." input: CreateUserInput!): User!
-  "Changes a user. The last admin cannot become a viewer."
+  "Changes a user. The last admin cannot be given another role."
   updateUser("The user's id." id: ID!, "What to change." input: UpdateUserInput!): User!
   "Deletes a user and ends their sign-ins. The last admin cannot be deleted. Returns true."
   deleteUser("The user's id." id: ID!): Boolean!
@@ -511,6 +511,8 @@ type Mutation {
 enum Role {
   "Everything, on every site."
   ADMIN
+  "What a viewer may, and manage the goals, funnels, segments, tracked links and subscriptions of those sites."
+  EDITOR
   "Read the sites that were granted, and not learn of any other."
   VIEWER
   "For an API token only: send beacons to the sites that were granted, and nothing else."
@@ -520,6 +522,8 @@ enum Role {
 "Who is calling: a user who has signed in, or a token."
 type Caller {
   "What the caller may do."
+  fullRole: Role!
+  "Like ` + "`" + `fullRole` + "`" + `, but VIEWER for an editor, so that a client which knows no editors keeps working."
   role: Role!
   "The user's id; null for a token."
   userId: ID
@@ -544,8 +548,10 @@ type User {
   "The address they sign in with, in lower case."
   email: String!
   "What they may do."
+  fullRole: Role!
+  "Like ` + "`" + `fullRole` + "`" + `, but VIEWER for an editor, so that a client which knows no editors keeps working."
   role: Role!
-  "The slugs of the sites that a viewer may read. Empty for an admin."
+  "The slugs of the sites that a viewer or an editor has. Empty for an admin."
   sites: [String!]!
   "When the user was added."
   createdAt: Time!
@@ -561,7 +567,7 @@ input CreateUserInput {
   password: String!
   "What they may do."
   role: Role! = VIEWER
-  "The slugs of the sites that a viewer may read. Must be empty for an admin."
+  "The slugs of the sites that a viewer or an editor has. Must be empty for an admin."
   sites: [String!]! = []
 }
 
@@ -569,7 +575,7 @@ input CreateUserInput {
 input UpdateUserInput {
   "What they may do. Becoming an admin clears ` + "`" + `sites` + "`" + `."
   role: Role
-  "The slugs of the sites that a viewer may read. Replaces the old list."
+  "The slugs of the sites that a viewer or an editor has. Replaces the old list."
   sites: [String!]
   "A new password, which ends all of the user's sign-ins."
   password: String
@@ -584,8 +590,10 @@ type ApiToken {
   "The last four characters of its secret, to tell it by."
   hint: String!
   "What it may do."
+  fullRole: Role!
+  "Like ` + "`" + `fullRole` + "`" + `, but VIEWER for an editor, so that a client which knows no editors keeps working."
   role: Role!
-  "The slugs of the sites that a viewer's token may read, or a writer's may write to. Empty for an admin's."
+  "The slugs of the sites that the role is for. Empty for an admin's."
   sites: [String!]!
   "When it was made."
   createdAt: Time!
@@ -599,7 +607,7 @@ input CreateApiTokenInput {
   name: String!
   "What it may do."
   role: Role! = VIEWER
-  "The slugs of the sites that a viewer's token may read, or a writer's may write to. Must be empty for an admin's."
+  "The slugs of the sites that the role is for. Must be empty for an admin's."
   sites: [String!]! = []
 }
 
@@ -2935,6 +2943,8 @@ func (ec *executionContext) childFields_ApiToken(ctx context.Context, field grap
 		return ec.fieldContext_ApiToken_name(ctx, field)
 	case "hint":
 		return ec.fieldContext_ApiToken_hint(ctx, field)
+	case "fullRole":
+		return ec.fieldContext_ApiToken_fullRole(ctx, field)
 	case "role":
 		return ec.fieldContext_ApiToken_role(ctx, field)
 	case "sites":
@@ -3127,6 +3137,8 @@ func (ec *executionContext) childFields_Breakdown(ctx context.Context, field gra
 
 func (ec *executionContext) childFields_Caller(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
+	case "fullRole":
+		return ec.fieldContext_Caller_fullRole(ctx, field)
 	case "role":
 		return ec.fieldContext_Caller_role(ctx, field)
 	case "userId":
@@ -4453,6 +4465,8 @@ func (ec *executionContext) childFields_User(ctx context.Context, field graphql.
 		return ec.fieldContext_User_id(ctx, field)
 	case "email":
 		return ec.fieldContext_User_email(ctx, field)
+	case "fullRole":
+		return ec.fieldContext_User_fullRole(ctx, field)
 	case "role":
 		return ec.fieldContext_User_role(ctx, field)
 	case "sites":
@@ -7258,13 +7272,13 @@ func (ec *executionContext) fieldContext_ApiToken_hint(_ context.Context, field 
 	return graphql.NewScalarFieldContext("ApiToken", field, false, false, "String")
 }
 
-func (ec *executionContext) _ApiToken_role(ctx context.Context, field graphql.CollectedField, obj *account.Token) (ret graphql.Marshaler) {
+func (ec *executionContext) _ApiToken_fullRole(ctx context.Context, field graphql.CollectedField, obj *account.Token) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
 		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ApiToken_role(ctx, field)
+			return ec.fieldContext_ApiToken_fullRole(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
 			return obj.Role, nil
@@ -7277,8 +7291,31 @@ func (ec *executionContext) _ApiToken_role(ctx context.Context, field graphql.Co
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_ApiToken_role(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+func (ec *executionContext) fieldContext_ApiToken_fullRole(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ApiToken", field, false, false, "Role")
+}
+
+func (ec *executionContext) _ApiToken_role(ctx context.Context, field graphql.CollectedField, obj *account.Token) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ApiToken_role(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ReleasedRole(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v account.Role) graphql.Marshaler {
+			return ec.marshalNRole2githubᚗcomᚋdogearᚋdogearᚋinternalᚋworkspaceᚋaccountᚐRole(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ApiToken_role(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ApiToken", field, true, false, "Role")
 }
 
 func (ec *executionContext) _ApiToken_sites(ctx context.Context, field graphql.CollectedField, obj *account.Token) (ret graphql.Marshaler) {
@@ -8834,6 +8871,29 @@ func (ec *executionContext) _Breakdown_degraded(ctx context.Context, field graph
 }
 func (ec *executionContext) fieldContext_Breakdown_degraded(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Breakdown", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Caller_fullRole(ctx context.Context, field graphql.CollectedField, obj *Caller) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Caller_fullRole(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.FullRole, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v account.Role) graphql.Marshaler {
+			return ec.marshalNRole2githubᚗcomᚋdogearᚋdogearᚋinternalᚋworkspaceᚋaccountᚐRole(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Caller_fullRole(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Caller", field, false, false, "Role")
 }
 
 func (ec *executionContext) _Caller_role(ctx context.Context, field graphql.CollectedField, obj *Caller) (ret graphql.Marshaler) {
@@ -22260,13 +22320,13 @@ func (ec *executionContext) fieldContext_User_email(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("User", field, false, false, "String")
 }
 
-func (ec *executionContext) _User_role(ctx context.Context, field graphql.CollectedField, obj *account.User) (ret graphql.Marshaler) {
+func (ec *executionContext) _User_fullRole(ctx context.Context, field graphql.CollectedField, obj *account.User) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
 		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_User_role(ctx, field)
+			return ec.fieldContext_User_fullRole(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
 			return obj.Role, nil
@@ -22279,8 +22339,31 @@ func (ec *executionContext) _User_role(ctx context.Context, field graphql.Collec
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_User_role(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+func (ec *executionContext) fieldContext_User_fullRole(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("User", field, false, false, "Role")
+}
+
+func (ec *executionContext) _User_role(ctx context.Context, field graphql.CollectedField, obj *account.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_role(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ReleasedRole(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v account.Role) graphql.Marshaler {
+			return ec.marshalNRole2githubᚗcomᚋdogearᚋdogearᚋinternalᚋworkspaceᚋaccountᚐRole(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_User_role(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("User", field, true, false, "Role")
 }
 
 func (ec *executionContext) _User_sites(ctx context.Context, field graphql.CollectedField, obj *account.User) (ret graphql.Marshaler) {
@@ -25156,6 +25239,11 @@ func (ec *executionContext) _ApiToken(ctx context.Context, sel ast.SelectionSet,
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "fullRole":
+			out.Values[i] = ec._ApiToken_fullRole(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "role":
 			out.Values[i] = ec._ApiToken_role(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -25798,6 +25886,11 @@ func (ec *executionContext) _Caller(ctx context.Context, sel ast.SelectionSet, o
 		switch field.Name {
 		case "__typename":
 			out.Values[i] = graphql.MarshalString("Caller")
+		case "fullRole":
+			out.Values[i] = ec._Caller_fullRole(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "role":
 			out.Values[i] = ec._Caller_role(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -30480,6 +30573,11 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 			}
 		case "email":
 			out.Values[i] = ec._User_email(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "fullRole":
+			out.Values[i] = ec._User_fullRole(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}

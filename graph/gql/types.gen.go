@@ -42,6 +42,8 @@ type AppSettings struct {
 // Who is calling: a user who has signed in, or a token.
 type Caller struct {
 	// What the caller may do.
+	FullRole account.Role `json:"fullRole"`
+	// Like `fullRole`, but VIEWER for an editor, so that a client which knows no editors keeps working.
 	Role account.Role `json:"role"`
 	// The user's id; null for a token.
 	UserID *string `json:"userId,omitempty"`
@@ -55,7 +57,7 @@ type CreateAPITokenInput struct {
 	Name string `json:"name"`
 	// What it may do.
 	Role account.Role `json:"role"`
-	// The slugs of the sites that a viewer's token may read, or a writer's may write to. Must be empty for an admin's.
+	// The slugs of the sites that the role is for. Must be empty for an admin's.
 	Sites []string `json:"sites"`
 }
 
@@ -155,7 +157,7 @@ type CreateUserInput struct {
 	Password string `json:"password"`
 	// What they may do.
 	Role account.Role `json:"role"`
-	// The slugs of the sites that a viewer may read. Must be empty for an admin.
+	// The slugs of the sites that a viewer or an editor has. Must be empty for an admin.
 	Sites []string `json:"sites"`
 }
 

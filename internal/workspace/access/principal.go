@@ -14,6 +14,8 @@ type Principal struct {
 	Admin bool
 	// SiteIDs are the sites that a caller who is no admin may read.
 	SiteIDs []int32
+	// Editor may also change the goals, funnels, segments, tracked links and subscriptions of those sites.
+	Editor bool
 	// User is who has signed in. It is nil for a token.
 	User *User
 	// UntrustedProxy is valid if the request was forwarded, by a proxy whose headers are not believed.
@@ -27,6 +29,17 @@ type User struct {
 
 // CanRead reports whether p may read a site, or even learn that it exists.
 func (p Principal) CanRead(siteID int32) bool { return p.Admin || slices.Contains(p.SiteIDs, siteID) }
+
+// CanEdit reports whether p has an editor's rights on a site.
+func (p Principal) CanEdit(siteID int32) bool { return p.Admin || p.Editor && p.CanRead(siteID) }
+
+// RequireEditor returns a fault unless p is an admin, or an editor of any site.
+func (p Principal) RequireEditor() error {
+	if !p.Admin && !p.Editor {
+		return fault.Forbidden("only an admin or an editor may do this")
+	}
+	return nil
+}
 
 // RequireAdmin returns a fault unless p is an admin.
 func (p Principal) RequireAdmin() error {

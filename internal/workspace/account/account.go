@@ -35,19 +35,31 @@ type Role string
 // The roles.
 const (
 	Admin  Role = "ADMIN"
+	Editor Role = "EDITOR"
 	Viewer Role = "VIEWER"
 	// Writer is for tokens alone: one may send beacons to its sites, and do nothing else.
 	Writer Role = "WRITER"
 )
 
-// Grant is a role, with the slugs of the sites that a viewer may read or a writer may write to.
+// Released is the role as it is shown to clients that were written before there were editors.
+func (r Role) Released() Role {
+	if r == Editor {
+		return Viewer
+	}
+	return r
+}
+
+// Grant is a role, with the slugs of the sites that it is for. An admin has them all, and so lists none.
 type Grant struct {
 	Role  Role
 	Sites []string
 }
 
+// ReleasedRole is what the API calls `role`.
+func (g Grant) ReleasedRole() Role { return g.Role.Released() }
+
 func principal(role string, siteIDs []int32) access.Principal {
-	return access.Principal{Admin: Role(role) == Admin, SiteIDs: siteIDs}
+	return access.Principal{Admin: Role(role) == Admin, Editor: Role(role) == Editor, SiteIDs: siteIDs}
 }
 
 // siteList turns grants from slugs into the ids that are stored, and back. It is in order of slug.
@@ -60,8 +72,8 @@ func listSites(ctx context.Context, queries *db.Queries) (siteList, error) {
 // ids checks a grant, and returns the ids of its sites.
 func (l siteList) ids(grant Grant) ([]int32, error) {
 	switch {
-	case grant.Role != Admin && grant.Role != Viewer && grant.Role != Writer:
-		return nil, fault.Invalid("role: must be ADMIN, VIEWER or WRITER")
+	case !slices.Contains([]Role{Admin, Editor, Viewer, Writer}, grant.Role):
+		return nil, fault.Invalid("role: must be ADMIN, EDITOR, VIEWER or WRITER")
 	case grant.Role == Writer && len(grant.Sites) == 0:
 		return nil, fault.Invalid("sites: name the sites that the token may write to")
 	case grant.Role == Admin && len(grant.Sites) > 0:
@@ -88,8 +100,8 @@ func (l siteList) ids(grant Grant) ([]int32, error) {
 
 // userIDs is ids for a user's grant.
 func (l siteList) userIDs(grant Grant) ([]int32, error) {
-	if grant.Role != Admin && grant.Role != Viewer {
-		return nil, fault.Invalid("role: must be ADMIN or VIEWER")
+	if !slices.Contains([]Role{Admin, Editor, Viewer}, grant.Role) {
+		return nil, fault.Invalid("role: must be ADMIN, EDITOR or VIEWER")
 	}
 	return l.ids(grant)
 }

@@ -80,7 +80,7 @@ func (s *Senders) Find(ctx context.Context, secret string) (*Sender, error) {
 	if err != nil {
 		return nil, err
 	}
-	if Role(token.Role) == Viewer {
+	if role := Role(token.Role); role != Admin && role != Writer {
 		return nil, errCannotWrite
 	}
 	sender := &Sender{admin: Role(token.Role) == Admin, siteIDs: token.SiteIds, usage: s.usageOf(token.ID)}
