@@ -36,6 +36,22 @@ models:
     fields: { role: { fieldName: ReleasedRole }, fullRole: { fieldName: Role } }
   NewApiToken: { model: github.com/dogear/dogear/internal/workspace/account.NewToken }
 
+  Invitation: { model: github.com/dogear/dogear/internal/workspace/invitation.Invitation }
+
+  SharedLink: { model: github.com/dogear/dogear/internal/team/sharedlink.Link }
+  HeldLink: { model: github.com/dogear/dogear/internal/team/sharedlink.Link }
+  NewSharedLink: { model: github.com/dogear/dogear/internal/team/sharedlink.New }
+  BriefPeriod: { model: github.com/dogear/dogear/internal/team/brief.Period }
+  Brief: { model: github.com/dogear/dogear/internal/team/brief.Brief }
+  BriefFigure: { model: github.com/dogear/dogear/internal/team/message.Figure }
+  BriefSection: { model: github.com/dogear/dogear/internal/team/message.Section }
+  BriefRow: { model: github.com/dogear/dogear/internal/team/message.Row }
+  BriefValue: { model: github.com/dogear/dogear/internal/team/message.Value }
+  SubscriptionKind: { model: github.com/dogear/dogear/internal/team/subscription.Kind }
+  SubscriptionChannel: { model: github.com/dogear/dogear/internal/team/subscription.Channel }
+  MessageSubscription: { model: github.com/dogear/dogear/internal/team/subscription.Subscription }
+  NewSubscription: { model: github.com/dogear/dogear/internal/team/subscription.New }
+
   Site: { model: github.com/dogear/dogear/internal/workspace/site.Site }
   SiteMode: { model: github.com/dogear/dogear/internal/workspace/site.Mode }
   PathMatch: { model: github.com/dogear/dogear/internal/classify/content.Match }

@@ -43,6 +43,17 @@ func (q *Queries) RollupDueTime(ctx context.Context) (time.Time, error) {
 	return column_1, err
 }
 
+const rollupIsBehind = `-- name: RollupIsBehind :one
+SELECT EXISTS (SELECT FROM rollup_marks WHERE site_id = $1 AND marked_at < now() - interval '5 minutes')
+`
+
+func (q *Queries) RollupIsBehind(ctx context.Context, siteID int32) (bool, error) {
+	row := q.db.QueryRow(ctx, rollupIsBehind, siteID)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
 const rollupListSitesToRefold = `-- name: RollupListSitesToRefold :many
 SELECT s.id FROM sites s JOIN rollup_states state ON state.site_id = s.id
 WHERE s.deleted_at IS NULL AND state.fold_version <> $1

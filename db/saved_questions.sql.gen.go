@@ -36,16 +36,30 @@ func (q *Queries) SavedCreate(ctx context.Context, arg SavedCreateParams) (Saved
 	return i, err
 }
 
-const savedDelete = `-- name: SavedDelete :execrows
-DELETE FROM saved_questions q USING sites s WHERE q.id = $1 AND q.kind = $2 AND s.id = q.site_id AND s.deleted_at IS NULL
+const savedDelete = `-- name: SavedDelete :exec
+DELETE FROM saved_questions WHERE id = $1
 `
 
-func (q *Queries) SavedDelete(ctx context.Context, iD int32, kind string) (int64, error) {
-	result, err := q.db.Exec(ctx, savedDelete, iD, kind)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected(), nil
+func (q *Queries) SavedDelete(ctx context.Context, id int32) error {
+	_, err := q.db.Exec(ctx, savedDelete, id)
+	return err
+}
+
+const savedGet = `-- name: SavedGet :one
+SELECT id, site_id, kind, name, definition FROM saved_questions WHERE id = $1 AND site_id = $2 AND kind = $3
+`
+
+func (q *Queries) SavedGet(ctx context.Context, iD int32, siteID int32, kind string) (SavedQuestion, error) {
+	row := q.db.QueryRow(ctx, savedGet, iD, siteID, kind)
+	var i SavedQuestion
+	err := row.Scan(
+		&i.ID,
+		&i.SiteID,
+		&i.Kind,
+		&i.Name,
+		&i.Definition,
+	)
+	return i, err
 }
 
 const savedList = `-- name: SavedList :many

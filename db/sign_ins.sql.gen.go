@@ -118,7 +118,8 @@ func (q *Queries) SignInDeleteByUser(ctx context.Context, userID int32) error {
 
 const signInExpire = `-- name: SignInExpire :exec
 WITH attempts AS (DELETE FROM password_attempts a WHERE a.resets_at <= $1::timestamptz),
-links AS (DELETE FROM first_admin_links l WHERE l.expires_at <= $1::timestamptz)
+links AS (DELETE FROM first_admin_links l WHERE l.expires_at <= $1::timestamptz),
+invitations AS (DELETE FROM user_links i WHERE i.expires_at <= $1::timestamptz)
 DELETE FROM sign_ins s WHERE s.expires_at <= $1::timestamptz
 `
 

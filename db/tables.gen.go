@@ -334,6 +334,16 @@ type MirrorState struct {
 	ReconciledAt *time.Time
 }
 
+type Outbox struct {
+	ID             int64
+	SubscriptionID int32
+	Occasion       string
+	Content        []byte
+	Attempts       int32
+	NextTryAt      time.Time
+	GiveUpAt       time.Time
+}
+
 type Refusal struct {
 	LastAt   time.Time
 	Requests int64
@@ -362,6 +372,20 @@ type SavedQuestion struct {
 	Definition []byte
 }
 
+type SharedLink struct {
+	ID           int32
+	SiteID       int32
+	Page         string
+	Digest       []byte
+	Name         string
+	Conditions   []byte
+	PasswordHash string
+	FrameOrigins []string
+	CreatedAt    time.Time
+	ExpiresAt    *time.Time
+	LastUsedAt   *time.Time
+}
+
 type Site struct {
 	ID               int32
 	Slug             string
@@ -388,6 +412,21 @@ type Site struct {
 	Options          []byte
 	RetentionDays    int32
 	EarliestHorizon  calendar.Day
+}
+
+type Subscription struct {
+	ID             int32
+	SiteID         int32
+	SegmentID      *int32
+	Kind           string
+	Channel        string
+	Target         string
+	Key            []byte
+	Memory         []byte
+	CreatedAt      time.Time
+	UnsubscribedAt *time.Time
+	LastTriedAt    *time.Time
+	LastProblem    *string
 }
 
 type User struct {

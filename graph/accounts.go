@@ -5,6 +5,7 @@ import (
 
 	"github.com/dogear/dogear/graph/gql"
 	"github.com/dogear/dogear/internal/workspace/account"
+	"github.com/dogear/dogear/internal/workspace/invitation"
 )
 
 func (r queryResolver) Users(ctx context.Context) ([]*account.User, error) {
@@ -15,6 +16,16 @@ func (r mutationResolver) CreateUser(ctx context.Context, input gql.CreateUserIn
 	return asAdmin(ctx, func() (*account.User, error) {
 		return r.Accounts.CreateUser(ctx, input.Email, input.Password, account.Grant{Role: input.Role, Sites: input.Sites})
 	})
+}
+
+func (r mutationResolver) InviteUser(ctx context.Context, input gql.InviteUserInput) (*invitation.Invitation, error) {
+	return asAdmin(ctx, func() (*invitation.Invitation, error) {
+		return r.Invitations.Invite(ctx, input.Email, account.Grant{Role: input.Role, Sites: input.Sites})
+	})
+}
+
+func (r mutationResolver) ResetPassword(ctx context.Context, id string) (*invitation.Invitation, error) {
+	return asAdmin(ctx, func() (*invitation.Invitation, error) { return r.Invitations.Reset(ctx, id) })
 }
 
 func (r mutationResolver) UpdateUser(ctx context.Context, id string, input account.UserChange) (*account.User, error) {

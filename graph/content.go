@@ -8,6 +8,7 @@ import (
 	"github.com/dogear/dogear/internal/classify/content"
 	"github.com/dogear/dogear/internal/engagement/report"
 	"github.com/dogear/dogear/internal/listing"
+	"github.com/dogear/dogear/internal/team/sharedlink"
 	"github.com/dogear/dogear/internal/workspace/site"
 )
 
@@ -47,7 +48,15 @@ func (r siteResolver) Live(ctx context.Context, s *site.Site, byHost bool) (*rep
 }
 
 func (r siteResolver) Hosts(ctx context.Context, s *site.Site) ([]string, error) {
-	return r.Reports.Hosts(ctx, s)
+	hosts, err := r.Reports.Hosts(ctx, s)
+	if link := sharedlink.Of(ctx); link.Confined() && err == nil {
+		// One host tells no pages apart, so it is not worth a pass.
+		if len(hosts) < 2 {
+			return nil, nil
+		}
+		return r.Reports.HostsWhere(ctx, s, link.Where)
+	}
+	return hosts, err
 }
 
 type liveResolver struct{}

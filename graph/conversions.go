@@ -19,8 +19,12 @@ func (r siteResolver) Conversions(
 	if err != nil {
 		return nil, err
 	}
+	kept, err := narrowed(ctx, where)
+	if err != nil {
+		return nil, err
+	}
 	return r.Reports.Conversions(ctx, s, report.ConversionQuery{
-		Range: days, Goal: goal, Where: conditions(where), Paging: paging,
+		Range: days, Goal: goal, Where: kept, Paging: paging,
 		WithChains: selects(ctx, "rows", "chain") || selects(ctx, "rows", "chainOmitted"),
 		GoalsOnly:  selectsOnly(ctx, "total", "byGoal", "degraded"),
 	})

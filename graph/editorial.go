@@ -16,7 +16,10 @@ func (r siteResolver) PostGroups(
 	ctx context.Context, s *site.Site, days calendar.Range, by explore.Name, where []*explore.Condition,
 	orderBy editorial.GroupOrder, minViews, first int, after *string,
 ) (_ *report.PostGroups, err error) {
-	q := report.PostGroupsQuery{Range: days, By: by, Where: conditions(where), Order: orderBy, MinViews: minViews}
+	q := report.PostGroupsQuery{Range: days, By: by, Order: orderBy, MinViews: minViews}
+	if q.Where, err = narrowed(ctx, where); err != nil {
+		return nil, err
+	}
 	if q.Paging, err = listing.NewPaging(q.ListName(), first, after); err != nil {
 		return nil, err
 	}
@@ -30,13 +33,21 @@ func (r siteResolver) NewPosts(
 	if err != nil {
 		return nil, err
 	}
-	return r.Reports.NewPosts(ctx, s, conditions(where), paging)
+	kept, err := narrowed(ctx, where)
+	if err != nil {
+		return nil, err
+	}
+	return r.Reports.NewPosts(ctx, s, kept, paging)
 }
 
 func (r siteResolver) PostByAge(
 	ctx context.Context, s *site.Site, path string, host *string, where []*explore.Condition,
 ) (*report.PostByAge, error) {
-	return r.Reports.PostByAge(ctx, s, orZero(host), path, conditions(where))
+	kept, err := narrowed(ctx, where)
+	if err != nil {
+		return nil, err
+	}
+	return r.Reports.PostByAge(ctx, s, orZero(host), path, kept)
 }
 
 func (r siteResolver) FadingPosts(
@@ -46,11 +57,19 @@ func (r siteResolver) FadingPosts(
 	if err != nil {
 		return nil, err
 	}
-	return r.Reports.FadingPosts(ctx, s, conditions(where), paging)
+	kept, err := narrowed(ctx, where)
+	if err != nil {
+		return nil, err
+	}
+	return r.Reports.FadingPosts(ctx, s, kept, paging)
 }
 
 func (r siteResolver) RightNow(ctx context.Context, s *site.Site, where []*explore.Condition) (*report.RightNow, error) {
-	return r.Reports.RightNow(ctx, s, conditions(where))
+	kept, err := narrowed(ctx, where)
+	if err != nil {
+		return nil, err
+	}
+	return r.Reports.RightNow(ctx, s, kept)
 }
 
 type (

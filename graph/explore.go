@@ -13,6 +13,7 @@ import (
 	"github.com/dogear/dogear/internal/engagement/explore"
 	"github.com/dogear/dogear/internal/engagement/report"
 	"github.com/dogear/dogear/internal/listing"
+	"github.com/dogear/dogear/internal/team/sharedlink"
 	"github.com/dogear/dogear/internal/workspace/site"
 )
 
@@ -35,7 +36,7 @@ func (r siteResolver) Explore(
 	}
 	all := ctx.Value(lookupsKey{}).(*lookups)
 	pass, _ := all.byKey.LoadOrStore(passKey{field.Parent, own.key}, sync.OnceValues(func() (map[string]*report.Exploration, error) {
-		release, err := all.turns.sites.Take(ctx, s.ID)
+		release, err := all.turns.takeForSite(ctx, s.ID)
 		if err != nil {
 			return nil, busyOr(err)
 		}
@@ -65,6 +66,15 @@ func (r siteResolver) exploreAliases(ctx context.Context, s *site.Site, own *ask
 			}
 		}
 	}
+	if sharedlink.Of(ctx).Confined() {
+		hosts, err := r.Reports.Hosts(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		for _, q := range questions {
+			q.TitlesNeedHost = len(hosts) > 1
+		}
+	}
 	answers, err := r.Reports.Explore(ctx, s, own.Selection, questions...)
 	byAlias := make(map[string]*report.Exploration, len(answers))
 	for i, answer := range answers {
@@ -82,17 +92,16 @@ type asked struct {
 }
 
 func (r siteResolver) askedBy(ctx context.Context, s *site.Site, field *graphql.FieldContext) (a *asked, err error) {
-	args, operation := field.Args, graphql.GetOperationContext(ctx)
+	args, operation, link := field.Args, graphql.GetOperationContext(ctx), sharedlink.Of(ctx)
 	selects := func(path ...string) bool { return selectsUnder(operation, field.Field, path) }
 	metricsUnder := func(paths ...[]string) []*explore.Metric {
 		return slices.DeleteFunc(slices.Clone(explore.Metrics), func(m *explore.Metric) bool {
-			return !slices.ContainsFunc(paths, func(path []string) bool { return selects(append(path, m.Name)...) })
+			return !link.OffersMetric(m) ||
+				!slices.ContainsFunc(paths, func(path []string) bool { return selects(append(path, m.Name)...) })
 		})
 	}
 	a = &asked{
-		Selection: explore.Selection{
-			Range: args["range"].(calendar.Range), Where: conditions(args["where"].([]*explore.Condition)), Goal: args["goal"].(*string),
-		},
+		Selection: explore.Selection{Range: args["range"].(calendar.Range), Goal: args["goal"].(*string)},
 		Question: report.Question{
 			By: args["by"].([]explore.Name), Compare: args["compare"].(*calendar.Range), Order: args["orderBy"].(explore.Order),
 			Ascending: args["ascending"].(bool), MinViews: args["minViews"].(int), Search: orZero(args["search"].(*string)),
@@ -100,6 +109,12 @@ func (r siteResolver) askedBy(ctx context.Context, s *site.Site, field *graphql.
 			TotalMetrics: metricsUnder([]string{"totals"}, []string{"previous"}),
 			SkipRows:     !selects("rows") && !selects("pageInfo") && !selects("setAside"),
 		},
+	}
+	if a.Where, err = narrowed(ctx, args["where"].([]*explore.Condition), a.By...); err != nil {
+		return nil, err
+	}
+	if order := explore.MetricOf(a.Order); order != nil && !link.OffersMetric(order) {
+		return nil, sharedlink.Withheld(order.Name)
 	}
 	if a.By, err = explore.WithProperty(a.By, args["property"].(*string)); err != nil {
 		return nil, err
@@ -127,12 +142,6 @@ func conditions(where []*explore.Condition) []explore.Condition {
 func (r siteResolver) FirstDay(ctx context.Context, s *site.Site) (*calendar.Day, error) {
 	return r.Reports.FirstDay(ctx, s)
 }
-
-func (queryResolver) Dimensions(context.Context) ([]*explore.Dimension, error) {
-	return explore.Dimensions, nil
-}
-
-func (queryResolver) Metrics(context.Context) ([]*explore.Metric, error) { return explore.Metrics, nil }
 
 type exploreRowResolver struct{ *Resolver }
 

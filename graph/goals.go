@@ -9,6 +9,7 @@ import (
 	"github.com/dogear/dogear/internal/engagement/goal"
 	"github.com/dogear/dogear/internal/engagement/report"
 	"github.com/dogear/dogear/internal/listing"
+	"github.com/dogear/dogear/internal/team/sharedlink"
 	"github.com/dogear/dogear/internal/workspace/site"
 )
 
@@ -21,7 +22,7 @@ func (siteResolver) DefinedGoals(_ context.Context, s *site.Site) ([]*explore.Go
 }
 
 func (r mutationResolver) CreateGoal(ctx context.Context, input gql.CreateGoalInput) (*explore.GoalRule, error) {
-	s, err := r.adminSite(ctx, input.Site)
+	s, err := r.editorSite(ctx, input.Site)
 	if err != nil {
 		return nil, err
 	}
@@ -33,8 +34,8 @@ func (r mutationResolver) CreateGoal(ctx context.Context, input gql.CreateGoalIn
 }
 
 func (r mutationResolver) UpdateGoal(ctx context.Context, id string, input goal.Change) (*explore.GoalRule, error) {
-	return asAdmin(ctx, func() (*explore.GoalRule, error) {
-		updated, s, err := goal.Update(ctx, r.Sites, id, input)
+	return asEditor(ctx, func(mayEdit site.Allowed) (*explore.GoalRule, error) {
+		updated, s, err := goal.Update(ctx, r.Sites, id, mayEdit, input)
 		if err != nil {
 			return nil, err
 		}
@@ -43,8 +44,8 @@ func (r mutationResolver) UpdateGoal(ctx context.Context, id string, input goal.
 }
 
 func (r mutationResolver) DeleteGoal(ctx context.Context, id string) (bool, error) {
-	return asAdmin(ctx, func() (bool, error) {
-		s, err := goal.Delete(ctx, r.Sites, id)
+	return asEditor(ctx, func(mayEdit site.Allowed) (bool, error) {
+		s, err := goal.Delete(ctx, r.Sites, id, mayEdit)
 		if err != nil {
 			return false, err
 		}
@@ -56,12 +57,18 @@ func (r siteResolver) Funnel(
 	ctx context.Context, s *site.Site, days calendar.Range, steps []*explore.Step, windowHours int, where []*explore.Condition,
 	by *explore.Name, property *string, first int,
 ) (funnel *report.Funnel, err error) {
-	pass := explore.FunnelPass{Selection: explore.Selection{Range: days, Where: conditions(where)}, WindowHours: windowHours}
+	pass := explore.FunnelPass{Selection: explore.Selection{Range: days}, WindowHours: windowHours}
 	for _, step := range steps {
+		if err := sharedlink.Of(ctx).Check(step.Where); err != nil {
+			return nil, err
+		}
 		pass.Steps = append(pass.Steps, *step)
 	}
 	if by != nil {
 		pass.By = []explore.Name{*by}
+	}
+	if pass.Where, err = narrowed(ctx, where, pass.By...); err != nil {
+		return nil, err
 	}
 	if pass.By, err = explore.WithProperty(pass.By, property); err != nil {
 		return nil, err
@@ -74,8 +81,11 @@ func (r siteResolver) Influence(
 	where []*explore.Condition, keys []string, first int, after *string,
 ) (influence *report.Influence, err error) {
 	q := report.InfluenceQuery{Model: model, Keys: keys, InfluencePass: explore.InfluencePass{
-		Selection: explore.Selection{Range: days, Where: conditions(where), Goal: goal}, By: by, WindowDays: windowDays,
+		Selection: explore.Selection{Range: days, Goal: goal}, By: by, WindowDays: windowDays,
 	}}
+	if q.Where, err = narrowed(ctx, where, by); err != nil {
+		return nil, err
+	}
 	if q.Paging, err = listing.NewPaging(q.ListName(), first, after); err != nil {
 		return nil, err
 	}

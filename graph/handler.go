@@ -44,6 +44,7 @@ func NewHandler(resolver *Resolver, logger *slog.Logger) http.Handler {
 	server.Use(newResponseLimit())
 	server.AroundResponses(taking.withLookups)
 	server.AroundFields(masking(logger))
+	server.AroundFields(guardLinks)
 	server.Use(taking)
 	server.SetErrorPresenter(present)
 	server.SetRecoverFunc(func(ctx context.Context, cause any) error {

@@ -18,6 +18,8 @@ const (
 	maxCost  = 200_000
 	// reportCost is the price of reading a report, whatever is selected from it.
 	reportCost = 2000
+	// briefCost is the price of the reports that a brief is written from.
+	briefCost = 9 * reportCost
 	// sitesCost is how many sites the price of a query on all of them assumes.
 	sitesCost = 10
 )
@@ -103,6 +105,9 @@ func (m measurer) field(field *ast.Field) size {
 	}
 	if arguments := field.Definition.Arguments; arguments.ForName("range") != nil || (field.ObjectDefinition.Name == "Site" && arguments.ForName("where") != nil) {
 		cost += reportCost
+	}
+	if field.Name == "brief" {
+		cost += briefCost
 	}
 	measured := size{depth: inner.depth + 1, cost: cost + 1, waiters: inner.waiters}
 	if on := field.ObjectDefinition.Name; on == "Query" || on == "Mutation" || on == "Site" {

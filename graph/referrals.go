@@ -20,6 +20,10 @@ func (r siteResolver) ReferralChains(
 	if err != nil {
 		return nil, err
 	}
+	kept, err := narrowed(ctx, where)
+	if err != nil {
+		return nil, err
+	}
 	search := report.ShareSearch{SharedPath: orZero(sharedPath), Text: orZero(text)}
 	if trackedOnly {
 		if search.Tokens, err = r.TrackedLinks.Tokens(ctx, s); err != nil {
@@ -27,13 +31,13 @@ func (r siteResolver) ReferralChains(
 		}
 	}
 	return r.Reports.Referrals(ctx, s, report.ReferralQuery{
-		Range: days, Goal: goal, Where: conditions(where), Path: orZero(path), ConvertedOnly: convertedOnly, Token: orZero(token),
+		Range: days, Goal: goal, Where: kept, Path: orZero(path), ConvertedOnly: convertedOnly, Token: orZero(token),
 		ShareSearch: search, Order: order, Paging: paging,
 	})
 }
 
 func (r mutationResolver) CreateTrackedLink(ctx context.Context, input gql.TrackedLinkInput) (*ingest.Link, error) {
-	s, err := r.adminSite(ctx, input.Site)
+	s, err := r.editorSite(ctx, input.Site)
 	if err != nil {
 		return nil, err
 	}

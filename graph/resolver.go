@@ -24,6 +24,7 @@ type Resolver struct {
 	SiteChanged func(context.Context, *site.Site) error
 
 	WorkspaceServices
+	TeamServices
 	StoreServices
 	ImportServices
 	AggregateServices

@@ -13,7 +13,7 @@ func (r siteResolver) Segments(ctx context.Context, s *site.Site) ([]*saved.Segm
 }
 
 func (r mutationResolver) CreateSegment(ctx context.Context, input gql.CreateSegmentInput) (*saved.Segment, error) {
-	s, err := r.adminSite(ctx, input.Site)
+	s, err := r.editorSite(ctx, input.Site)
 	if err != nil {
 		return nil, err
 	}
@@ -21,11 +21,15 @@ func (r mutationResolver) CreateSegment(ctx context.Context, input gql.CreateSeg
 }
 
 func (r mutationResolver) UpdateSegment(ctx context.Context, id string, input saved.SegmentChange) (*saved.Segment, error) {
-	return asAdmin(ctx, func() (*saved.Segment, error) { return r.SavedSegments.Update(ctx, id, input.Apply) })
+	return asEditor(ctx, func(mayEdit site.Allowed) (*saved.Segment, error) {
+		return r.SavedSegments.Update(ctx, id, mayEdit, input.Apply)
+	})
 }
 
 func (r mutationResolver) DeleteSegment(ctx context.Context, id string) (bool, error) {
-	return asAdmin(ctx, func() (bool, error) { return true, r.SavedSegments.Delete(ctx, id) })
+	return asEditor(ctx, func(mayEdit site.Allowed) (bool, error) {
+		return true, r.SavedSegments.Delete(ctx, id, mayEdit)
+	})
 }
 
 func (r siteResolver) Funnels(ctx context.Context, s *site.Site) ([]*saved.Funnel, error) {
@@ -33,7 +37,7 @@ func (r siteResolver) Funnels(ctx context.Context, s *site.Site) ([]*saved.Funne
 }
 
 func (r mutationResolver) CreateFunnel(ctx context.Context, input gql.CreateFunnelInput) (*saved.Funnel, error) {
-	s, err := r.adminSite(ctx, input.Site)
+	s, err := r.editorSite(ctx, input.Site)
 	if err != nil {
 		return nil, err
 	}
@@ -45,9 +49,13 @@ func (r mutationResolver) CreateFunnel(ctx context.Context, input gql.CreateFunn
 }
 
 func (r mutationResolver) UpdateFunnel(ctx context.Context, id string, input saved.FunnelChange) (*saved.Funnel, error) {
-	return asAdmin(ctx, func() (*saved.Funnel, error) { return r.SavedFunnels.Update(ctx, id, input.Apply) })
+	return asEditor(ctx, func(mayEdit site.Allowed) (*saved.Funnel, error) {
+		return r.SavedFunnels.Update(ctx, id, mayEdit, input.Apply)
+	})
 }
 
 func (r mutationResolver) DeleteFunnel(ctx context.Context, id string) (bool, error) {
-	return asAdmin(ctx, func() (bool, error) { return true, r.SavedFunnels.Delete(ctx, id) })
+	return asEditor(ctx, func(mayEdit site.Allowed) (bool, error) {
+		return true, r.SavedFunnels.Delete(ctx, id, mayEdit)
+	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dogear/dogear/internal/fair"
 	"github.com/dogear/dogear/internal/fault"
+	"github.com/dogear/dogear/internal/workspace/access"
 )
 
 const (
@@ -30,12 +31,15 @@ type turns struct {
 	sites fair.Turns[int32]
 	// roots are keyed by request. Mutations, which may wait for a site's lock, all share the key nil.
 	roots fair.Turns[*holding]
+	// links has the one turn of sites that all shared links share.
+	links fair.Turns[int32]
 }
 
 func newTurns() *turns {
 	return &turns{
 		sites: fair.Turns[int32]{Total: reportTurns, PerKey: reportTurnsPerSite, MaxWaiting: maxReportsWaiting},
 		roots: fair.Turns[*holding]{Total: rootTurns, PerKey: rootTurns / 2},
+		links: fair.Turns[int32]{Total: 1, PerKey: 1},
 	}
 }
 
@@ -50,7 +54,7 @@ func (t *turns) InterceptField(ctx context.Context, next graphql.Resolver) (any,
 	case !mayRead(field) || field.Field.Name == exploreField:
 		return next(ctx)
 	case field.Object == "Site":
-		release, err = t.sites.Take(ctx, enclosingSite(ctx).ID)
+		release, err = t.takeForSite(ctx, enclosingSite(ctx).ID)
 	case field.Object == "Query" || field.Object == "ErasurePreview":
 		release, err = t.roots.Take(ctx, holdingOf(ctx))
 	case field.Object == "Mutation":
@@ -63,6 +67,26 @@ func (t *turns) InterceptField(ctx context.Context, next graphql.Resolver) (any,
 	}
 	defer release()
 	return next(ctx)
+}
+
+func (t *turns) takeForSite(ctx context.Context, siteID int32) (release func(), err error) {
+	link := access.From(ctx).Link
+	if link == nil {
+		return t.sites.Take(ctx, siteID)
+	}
+	releaseLink, err := t.links.Take(ctx, link.LinkID())
+	if err != nil {
+		return nil, err
+	}
+	releaseSite, err := t.sites.Take(ctx, siteID)
+	if err != nil {
+		releaseLink()
+		return nil, err
+	}
+	return func() {
+		releaseSite()
+		releaseLink()
+	}, nil
 }
 
 // mayRead reports whether a field may reach a store. An export is a method, and the others have resolvers.

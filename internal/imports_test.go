@@ -20,7 +20,7 @@ const module = "github.com/dogear/dogear/"
 var layers = [][]string{
 	{"cmd", "internal/testkit"},
 	{"server", "graph", "jobs"},
-	{"internal/ops"},
+	{"internal/ops", "internal/team"},
 	{"internal/engagement", "internal/app", "internal/aggregate"},
 	{"internal/ops/metrics"},
 	{"internal/collect"},

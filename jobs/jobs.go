@@ -22,11 +22,12 @@ const (
 	queueErasure     = "erasure"
 	queueMirror      = "mirror"
 	queueImport      = "import"
+	queueMessages    = "messages"
 	queueMaintenance = "maintenance"
 )
 
 // Connections is what jobs need of their pool: one for each worker below, and one for River.
-const Connections = 11
+const Connections = 14
 
 // stopTimeout is how long jobs get to finish at shutdown before they are cancelled.
 const stopTimeout = 10 * time.Second
@@ -47,6 +48,7 @@ func New(pool *pgxpool.Pool, logger *slog.Logger, services Services) (*Client, e
 			queueErasure:     {MaxWorkers: 2},
 			queueMirror:      {MaxWorkers: 2},
 			queueImport:      {MaxWorkers: 1},
+			queueMessages:    {MaxWorkers: 3},
 			queueMaintenance: {MaxWorkers: 2},
 		},
 		// LISTEN does not pass through a pooler in transaction mode.

@@ -49,6 +49,8 @@ type Services struct {
 	ExpireApps      Task
 	SweepAggregates Task
 	ExpireSignIns   Task
+
+	PlanMessages, SendMail, SendWebhooks Task
 }
 
 // With returns the work of both. Where each has a Task for one job, that job runs the two in turn.
@@ -74,6 +76,9 @@ func (s Services) With(other Services) Services {
 		ExpireApps:            s.ExpireApps.Then(other.ExpireApps),
 		SweepAggregates:       s.SweepAggregates.Then(other.SweepAggregates),
 		ExpireSignIns:         s.ExpireSignIns.Then(other.ExpireSignIns),
+		PlanMessages:          s.PlanMessages.Then(other.PlanMessages),
+		SendMail:              s.SendMail.Then(other.SendMail),
+		SendWebhooks:          s.SendWebhooks.Then(other.SendWebhooks),
 	}
 }
 
@@ -91,6 +96,9 @@ func schedule(config *river.Config, s Services) {
 	every[expireApps](config, time.Hour, queueMaintenance, s.ExpireApps)
 	every[sweepAggregates](config, time.Minute, queueMaintenance, s.SweepAggregates)
 	every[expireSignIns](config, time.Hour, queueMaintenance, s.ExpireSignIns)
+	every[planMessages](config, time.Minute, queueMessages, s.PlanMessages)
+	every[sendMail](config, 10*time.Second, queueMessages, s.SendMail)
+	every[sendWebhooks](config, 10*time.Second, queueMessages, s.SendWebhooks)
 }
 
 // The kinds are what an operator reads in the job UI.
@@ -107,6 +115,9 @@ type (
 	expireApps            struct{}
 	sweepAggregates       struct{}
 	expireSignIns         struct{}
+	planMessages          struct{}
+	sendMail              struct{}
+	sendWebhooks          struct{}
 )
 
 func (rollUpReports) Kind() string         { return "roll_up_reports" }
@@ -121,6 +132,9 @@ func (rollUpApps) Kind() string            { return "roll_up_app_reports" }
 func (expireApps) Kind() string            { return "expire_old_app_events" }
 func (sweepAggregates) Kind() string       { return "remove_cleared_aggregates" }
 func (expireSignIns) Kind() string         { return "expire_old_sign_ins" }
+func (planMessages) Kind() string          { return "plan_briefs_and_alerts" }
+func (sendMail) Kind() string              { return "send_mail" }
+func (sendWebhooks) Kind() string          { return "send_webhooks" }
 
 func every[Args river.JobArgs](config *river.Config, interval time.Duration, queue string, task Task) {
 	if task == nil {

@@ -62,6 +62,11 @@ var tables = []table{
 	{name: "retention", since: 21},
 	{name: "daily_salts", since: 24},
 	{name: "daily_sessions", since: 24},
+	{name: "shared_links", since: 26},
+	{name: "user_identities", since: 27},
+	{name: "user_links", since: 27},
+	{name: "subscriptions", since: 28},
+	{name: "outbox", since: 28},
 }
 
 // RawTables hold raw events: each has the columns ts and site_id, and is a

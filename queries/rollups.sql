@@ -14,6 +14,9 @@ WHERE s.deleted_at IS NULL AND state.fold_version <> @fold_version;
 SELECT coalesce(extract(epoch FROM now() - min(marked_at)), 0)::float8 FROM rollup_marks
 WHERE site_id IN (SELECT id FROM sites WHERE deleted_at IS NULL);
 
+-- name: RollupIsBehind :one
+SELECT EXISTS (SELECT FROM rollup_marks WHERE site_id = @site_id AND marked_at < now() - interval '5 minutes');
+
 -- name: RollupMarkClaimBothEnds :many
 -- The newest, so that an import or a rebuild keeps no live traffic waiting, and as many
 -- of the oldest that are due, so that live traffic cannot keep those waiting for ever.

@@ -1,6 +1,9 @@
 -- name: SavedList :many
 SELECT * FROM saved_questions WHERE site_id = @site_id AND kind = @kind;
 
+-- name: SavedGet :one
+SELECT * FROM saved_questions WHERE id = @id AND site_id = @site_id AND kind = @kind;
+
 -- name: SavedNames :many
 SELECT name FROM saved_questions WHERE site_id = @site_id AND kind = @kind AND id <> @except_id;
 
@@ -16,5 +19,5 @@ INSERT INTO saved_questions (site_id, kind, name, definition) VALUES (@site_id, 
 -- name: SavedUpdate :one
 UPDATE saved_questions SET name = @name, definition = @definition WHERE id = @id RETURNING *;
 
--- name: SavedDelete :execrows
-DELETE FROM saved_questions q USING sites s WHERE q.id = @id AND q.kind = @kind AND s.id = q.site_id AND s.deleted_at IS NULL;
+-- name: SavedDelete :exec
+DELETE FROM saved_questions WHERE id = @id;

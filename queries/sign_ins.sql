@@ -17,7 +17,8 @@ DELETE FROM sign_ins WHERE user_id = @user_id;
 
 -- name: SignInExpire :exec
 WITH attempts AS (DELETE FROM password_attempts a WHERE a.resets_at <= @now::timestamptz),
-links AS (DELETE FROM first_admin_links l WHERE l.expires_at <= @now::timestamptz)
+links AS (DELETE FROM first_admin_links l WHERE l.expires_at <= @now::timestamptz),
+invitations AS (DELETE FROM user_links i WHERE i.expires_at <= @now::timestamptz)
 DELETE FROM sign_ins s WHERE s.expires_at <= @now::timestamptz;
 
 -- name: PasswordAttemptCount :one

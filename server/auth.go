@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dogear/dogear/internal/fault"
+	"github.com/dogear/dogear/internal/team/sharedlink"
 	"github.com/dogear/dogear/internal/workspace/access"
 	"github.com/dogear/dogear/internal/workspace/account"
 )
@@ -32,6 +33,8 @@ func (s *Server) caller(r *http.Request) (access.Principal, error) {
 	switch {
 	case s.adminToken.Matches(token):
 		return access.Principal{Admin: true}, nil
+	case s.links != nil && sharedlink.IsToken(token):
+		return s.links.Bearer(r.Context(), token)
 	case token != "":
 		return s.accounts.Bearer(r.Context(), token)
 	case signIn == "":
@@ -54,7 +57,7 @@ func (s *Server) guard(next http.Handler, allow func(access.Principal) error, re
 			err = allow(principal)
 		}
 		switch {
-		case errors.Is(err, account.ErrAnonymous) || fault.CodeOf(err) != "":
+		case errors.Is(err, account.ErrAnonymous) || errors.Is(err, sharedlink.ErrLocked) || fault.CodeOf(err) != "":
 			refuse(w, r, err)
 		case err != nil:
 			s.writeError(w, r, err)
@@ -71,6 +74,12 @@ func (s *Server) guard(next http.Handler, allow func(access.Principal) error, re
 type refuser func(w http.ResponseWriter, r *http.Request, cause error)
 
 func refuseInJSON(w http.ResponseWriter, _ *http.Request, cause error) {
+	if errors.Is(cause, sharedlink.ErrLocked) {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		locked := map[string]any{"message": cause.Error(), "extensions": map[string]string{"code": "PASSWORD_NEEDED"}}
+		writeJSON(w, http.StatusUnauthorized, map[string]any{"errors": []any{locked}})
+		return
+	}
 	if !errors.Is(cause, account.ErrAnonymous) {
 		writeAPIError(w, statusOf(cause), cause.Error())
 		return
@@ -82,6 +91,14 @@ func refuseInJSON(w http.ResponseWriter, _ *http.Request, cause error) {
 // authenticated lets only known callers through.
 func (s *Server) authenticated(next http.Handler) http.Handler {
 	return s.guard(next, func(access.Principal) error { return nil }, refuseInJSON)
+}
+
+// withoutCookies leaves a request only its token to be known by.
+func withoutCookies(next http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		r.Header.Del("Cookie")
+		next.ServeHTTP(w, r)
+	}
 }
 
 // adminOnly lets only admins through. Any other browser that opens the page is sent to the

@@ -1,9 +1,7 @@
 package server
 
 import (
-	"crypto/sha256"
 	_ "embed"
-	"encoding/base64"
 	"html/template"
 	"net/http"
 
@@ -14,16 +12,12 @@ import (
 var (
 	//go:embed privacy.html
 	privacySource string
-	//go:embed privacy.css
-	privacyStyle string
 
 	privacyTemplate = template.Must(template.New("privacy").Parse(privacySource))
 )
 
 // privacyPage tells a site's readers what is counted. It needs no Redis, and no other file.
 func (s *Server) privacyPage(collector *aggregate.Collector, service *aggregate.Service) http.HandlerFunc {
-	digest := sha256.Sum256([]byte(privacyStyle))
-	policy := "default-src 'none'; img-src data:; style-src 'sha256-" + base64.StdEncoding.EncodeToString(digest[:]) + "'"
 	return func(w http.ResponseWriter, r *http.Request) {
 		var state *aggregate.State
 		of, err := collector.Site(r.Context(), r.PathValue("site"))
@@ -37,10 +31,6 @@ func (s *Server) privacyPage(collector *aggregate.Collector, service *aggregate.
 			s.writeError(w, r, err)
 			return
 		}
-		w.Header().Set("Content-Type", contentTypes[".html"])
-		w.Header().Set("Content-Security-Policy", policy)
-		w.Header().Set("Cache-Control", pageCaching)
-		// This fails only if the client has gone.
-		_ = privacyTemplate.Execute(w, map[string]any{"Site": of, "State": state, "Style": template.CSS(privacyStyle)})
+		writePage(w, http.StatusOK, privacyTemplate, map[string]any{"Site": of, "State": state})
 	}
 }

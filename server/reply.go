@@ -2,7 +2,10 @@ package server
 
 import (
 	"encoding/json"
+	"math"
 	"net/http"
+	"strconv"
+	"time"
 
 	"github.com/dogear/dogear/internal/fault"
 )
@@ -22,6 +25,10 @@ func writeJSON(w http.ResponseWriter, status int, body any) {
 
 func writeFailure(w http.ResponseWriter, status int, message string) {
 	writeJSON(w, status, failure{Error: message})
+}
+
+func retryAfter(w http.ResponseWriter, wait time.Duration) {
+	w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(wait.Seconds()))))
 }
 
 // statusOf is the one place where errors become statuses.

@@ -19,6 +19,7 @@ import (
 	"github.com/dogear/dogear/internal/collect/clientaddr"
 	"github.com/dogear/dogear/internal/collect/refusal"
 	"github.com/dogear/dogear/internal/engagement/ingest"
+	"github.com/dogear/dogear/internal/team/sharedlink"
 	"github.com/dogear/dogear/internal/workspace/access"
 	"github.com/dogear/dogear/internal/workspace/account"
 	"github.com/dogear/dogear/internal/workspace/site"
@@ -36,6 +37,8 @@ type Config struct {
 	Logger         *slog.Logger
 	// MaxConnections bounds the open connections. 0 is no limit.
 	MaxConnections int
+	// APIOrigins are those whose pages may call the API with a token.
+	APIOrigins []string
 }
 
 // Server is an HTTP handler to which routes are mounted before it serves.
@@ -52,6 +55,10 @@ type Server struct {
 	draining     atomic.Bool
 	proxyWarning sync.Once
 	inFlight     *inFlight
+	links        *sharedlink.Registry
+	linkBudget   *sharedlink.Budget
+	// signsOn and mailsResets tell the sign-in page what to offer.
+	signsOn, mailsResets bool
 }
 
 // New returns a server with no routes.

@@ -1,16 +1,14 @@
 package server
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
-	"math"
 	"net/http"
-	"strconv"
 
 	"github.com/dogear/dogear/internal/fault"
 	"github.com/dogear/dogear/internal/workspace/access"
 	"github.com/dogear/dogear/internal/workspace/account"
+	"github.com/dogear/dogear/internal/workspace/invitation"
 )
 
 const maxCredentialBytes = 8 << 10
@@ -41,8 +39,23 @@ func (s *Server) MountAccounts(accounts *account.Service, adminToken access.Dige
 		}
 		return accounts.ChangePassword(r.Context(), principal.User.Email, c.CurrentPassword, c.NewPassword, s.client(r).Addr)
 	}))
-	s.mux.Handle("POST /api/auth/sign-out", s.replacingSignIn(func(http.ResponseWriter, *http.Request) (account.SignIn, error) {
-		return "", nil
+	s.mux.Handle("POST /api/auth/sign-out", s.authRoute(func(w http.ResponseWriter, r *http.Request) (map[string]any, error) {
+		return map[string]any{}, s.replaceSignIn(w, r, "")
+	}))
+	s.mux.Handle("POST /api/auth/link", s.withCredentials(func(_ http.ResponseWriter, r *http.Request, c credentials) (map[string]any, error) {
+		email, err := accounts.LinkEmail(r.Context(), c.Token)
+		return map[string]any{"email": email}, err
+	}))
+	s.mux.Handle("POST /api/auth/enter", s.signingIn(func(r *http.Request, c credentials) (account.SignIn, error) {
+		return accounts.UseLink(r.Context(), c.Token, c.Password)
+	}))
+}
+
+// MountResets serves the route by which a user asks for a link of their own.
+func (s *Server) MountResets(invitations *invitation.Service) {
+	s.mailsResets = invitations.SendsMail()
+	s.mux.Handle("POST /api/auth/forgot", s.withCredentials(func(_ http.ResponseWriter, r *http.Request, c credentials) (map[string]any, error) {
+		return map[string]any{}, invitations.Forgot(r.Context(), c.Email, s.client(r).Addr)
 	}))
 }
 
@@ -56,40 +69,61 @@ func (s *Server) signInStatus(w http.ResponseWriter, r *http.Request) {
 		s.writeError(w, r, err)
 		return
 	}
-	writeJSON(w, http.StatusOK, map[string]bool{"signedIn": signedIn, "needsFirstAdmin": needsFirstAdmin})
+	writeJSON(w, http.StatusOK, map[string]bool{
+		"signedIn": signedIn, "needsFirstAdmin": needsFirstAdmin,
+		"passwords": !s.accounts.PasswordsOff, "signOn": s.signsOn, "mailsResets": s.mailsResets,
+	})
 }
 
-// signingIn is replacingSignIn for a route that takes credentials.
+// signingIn serves a route that ends the sign-in which the browser has, and gives it the one that start returns.
 func (s *Server) signingIn(start func(*http.Request, credentials) (account.SignIn, error)) http.HandlerFunc {
-	return s.replacingSignIn(func(w http.ResponseWriter, r *http.Request) (account.SignIn, error) {
+	return s.withCredentials(func(w http.ResponseWriter, r *http.Request, c credentials) (map[string]any, error) {
+		signIn, err := start(r, c)
+		if err != nil {
+			return nil, err
+		}
+		return map[string]any{}, s.replaceSignIn(w, r, signIn)
+	})
+}
+
+// replaceSignIn takes "" for none.
+func (s *Server) replaceSignIn(w http.ResponseWriter, r *http.Request, signIn account.SignIn) error {
+	if old := s.signInOf(r); old != "" {
+		if err := s.accounts.SignOut(r.Context(), old); err != nil {
+			return err
+		}
+	}
+	http.SetCookie(w, s.signInCookie(signIn))
+	return nil
+}
+
+// withCredentials is authRoute for a route that has a body.
+func (s *Server) withCredentials(answer func(http.ResponseWriter, *http.Request, credentials) (map[string]any, error)) http.HandlerFunc {
+	return s.authRoute(func(w http.ResponseWriter, r *http.Request) (map[string]any, error) {
 		var c credentials
 		body, free, err := s.readBody(w, r, maxCredentialBytes)
 		defer free()
 		if errors.Is(err, fault.ErrBusy) {
-			return "", err
+			return nil, err
 		}
 		if err != nil || json.Unmarshal(body, &c) != nil {
-			return "", fault.Invalid("body: must be a JSON object of strings, within %d bytes", maxCredentialBytes)
+			return nil, fault.Invalid("body: must be a JSON object of strings, within %d bytes", maxCredentialBytes)
 		}
-		return start(r, c)
+		return answer(w, r, c)
 	})
 }
 
-// replacingSignIn ends the sign-in that the browser has, and gives it the one that
-// start returns; "" is none. If start fails, the old one stays.
-func (s *Server) replacingSignIn(start func(http.ResponseWriter, *http.Request) (account.SignIn, error)) http.HandlerFunc {
+// authRoute serves a POST under /api/auth/, which only Dogear's own pages may send. answer returns the fields of its reply.
+func (s *Server) authRoute(answer func(http.ResponseWriter, *http.Request) (map[string]any, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		if s.origins.Check(r) != nil {
 			s.writeError(w, r, errOtherOrigin)
 			return
 		}
-		signIn, err := start(w, r)
-		if old := s.signInOf(r); err == nil && old != "" {
-			err = s.accounts.SignOut(r.Context(), old)
-		}
+		reply, err := answer(w, r)
 		switch throttled, isThrottled := errors.AsType[*account.Throttled](err); {
 		case isThrottled:
-			w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(throttled.Wait.Seconds()))))
+			retryAfter(w, throttled.Wait)
 			writeFailure(w, http.StatusTooManyRequests, err.Error())
 		case errors.Is(err, account.ErrWrongPassword):
 			writeFailure(w, http.StatusUnauthorized, err.Error())
@@ -100,34 +134,8 @@ func (s *Server) replacingSignIn(start func(http.ResponseWriter, *http.Request) 
 		case err != nil:
 			s.writeError(w, r, err)
 		default:
-			http.SetCookie(w, s.signInCookie(signIn))
-			writeJSON(w, http.StatusOK, map[string]bool{"success": true})
+			reply["success"] = true
+			writeJSON(w, http.StatusOK, reply)
 		}
 	}
-}
-
-// signInCookie returns the cookie that holds signIn, or for "" the one that clears it.
-func (s *Server) signInCookie(signIn account.SignIn) *http.Cookie {
-	cookie := &http.Cookie{
-		Name: "dogear_sign_in", Value: string(signIn), Path: cmp.Or(s.link(""), "/"), MaxAge: int(account.SignInLifetime.Seconds()),
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: s.config.PublicURL.Scheme == "https",
-	}
-	// A browser lets no sibling host plant a __Host- cookie, but allows one only on the path /.
-	if cookie.Secure && cookie.Path == "/" {
-		cookie.Name = "__Host-" + cookie.Name
-	} else if cookie.Secure {
-		cookie.Name = "__Secure-" + cookie.Name
-	}
-	if signIn == "" {
-		cookie.MaxAge = -1
-	}
-	return cookie
-}
-
-func (s *Server) signInOf(r *http.Request) account.SignIn {
-	cookie, err := r.Cookie(s.signInCookie("").Name)
-	if err != nil {
-		return ""
-	}
-	return account.SignIn(cookie.Value)
 }

@@ -8,11 +8,16 @@ import (
 	"net"
 	"net/url"
 	"strings"
+	"sync"
 
 	"github.com/dogear/dogear/internal/classify/geo"
 	"github.com/dogear/dogear/internal/collect/clientaddr"
+	"github.com/dogear/dogear/internal/engagement/report"
 	"github.com/dogear/dogear/internal/mail"
 	"github.com/dogear/dogear/internal/ops/metrics"
+	"github.com/dogear/dogear/internal/webhook"
+	"github.com/dogear/dogear/internal/workspace/account"
+	"github.com/dogear/dogear/internal/workspace/signon"
 	"github.com/dogear/dogear/internal/workspace/site"
 	"github.com/dogear/dogear/server"
 )
@@ -22,6 +27,8 @@ type serveCommand struct {
 
 	Settings  serveSettings     `embed:""`
 	Mail      mailSettings      `embed:"" group:"For mail:"`
+	Team      teamSettings      `embed:"" group:"For webhooks and other front ends:"`
+	SignOn    signOnSettings    `embed:"" group:"For single sign-on:"`
 	Aggregate aggregateSettings `embed:"" group:"For aggregate sites:"`
 	Apps      appSettings       `embed:"" group:"For apps:"`
 	Demo      demoSettings      `embed:""`
@@ -39,8 +46,13 @@ type node struct {
 	metrics   *metrics.Registry
 	server    *server.Server
 	apps      apps
-	// mail is nil where there is no mail server.
-	mail *mail.Sender
+	users     *account.Service
+	// reports is made once, since it holds the turns of large passes.
+	reports  func() *report.Service
+	webhooks *webhook.Sender
+	// mail and provider are nil where there is none.
+	mail     *mail.Sender
+	provider *signon.Provider
 	// greeting is what the operator is told once the server is up.
 	greeting []string
 }
@@ -63,6 +75,9 @@ func (c *serveCommand) Run(ctx context.Context, s *settings) error {
 	if n.mail, err = c.Mail.sender(); err != nil {
 		return err
 	}
+	if n.webhooks, err = c.Team.webhooks(); err != nil {
+		return err
+	}
 	if err := c.Demo.check(); err != nil {
 		return err
 	}
@@ -79,6 +94,12 @@ func (c *serveCommand) Run(ctx context.Context, s *settings) error {
 		return err
 	}
 	config := server.Config{PublicURL: n.publicURL, TrustedProxies: proxies, Logger: slog.Default()}
+	if config.APIOrigins, err = c.Team.apiOrigins(); err != nil {
+		return err
+	}
+	if n.provider, err = c.SignOn.provider(n.publicURL); err != nil {
+		return err
+	}
 	if s.DatabaseURL != "" && n.roles.only(roleCollector, roleLoader) {
 		if err := n.awaitDatabase(ctx, s.DatabaseURL, listener, config); err != nil {
 			return err
@@ -109,7 +130,8 @@ func (n *node) wire(ctx context.Context, config server.Config) error {
 	go n.directory.Watch(ctx)
 	go limitGarbage(ctx)
 	config.Sites, config.MaxConnections = n.directory, int(n.Settings.MaxConnections)
-	n.server = server.New(config)
+	n.server, n.users, n.reports = server.New(config), n.accounts(), sync.OnceValue(n.newReports)
+	n.users.PasswordsOff = n.SignOn.NoPasswords
 	wired, err := n.wireParts(ctx)
 	if err != nil {
 		return err

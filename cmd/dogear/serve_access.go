@@ -6,17 +6,15 @@ import (
 	"log/slog"
 
 	"github.com/dogear/dogear/internal/workspace/access"
-	"github.com/dogear/dogear/internal/workspace/account"
 	"github.com/dogear/dogear/internal/workspace/site"
 )
 
 func (n *node) openAccess(ctx context.Context) error {
-	accounts := n.accounts()
 	if n.roles.has(roleWeb) {
 		if err := n.warnOfSharedOrigins(ctx); err != nil {
 			return err
 		}
-		if err := n.offerFirstAdmin(ctx, accounts); err != nil {
+		if err := n.offerFirstAdmin(ctx); err != nil {
 			return err
 		}
 	}
@@ -24,7 +22,7 @@ func (n *node) openAccess(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	n.server.MountAccounts(accounts, digest)
+	n.server.MountAccounts(n.users, digest)
 	n.server.MountHome()
 	if made != "" && n.roles.has(roleWeb) {
 		n.greeting = append(n.greeting, fmt.Sprintf("Try the API at %s/graphiql#token=%s", n.publicURL, made))
@@ -35,8 +33,8 @@ func (n *node) openAccess(ctx context.Context) error {
 	return nil
 }
 
-func (n *node) offerFirstAdmin(ctx context.Context, accounts *account.Service) error {
-	token, err := accounts.OfferFirstAdmin(ctx)
+func (n *node) offerFirstAdmin(ctx context.Context) error {
+	token, err := n.users.OfferFirstAdmin(ctx)
 	if token != "" {
 		// A browser sends no fragment, so the token reaches no proxy's log.
 		n.greeting = append(n.greeting, fmt.Sprintf("Create the first admin: %s/#setup=%s", n.publicURL, token))

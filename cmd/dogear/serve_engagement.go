@@ -71,8 +71,8 @@ func (n *node) wireEngagement(ctx context.Context) (part, error) {
 	return p, nil
 }
 
-// reports are read from the mirror where there is one, and it is fit to answer.
-func (n *node) reports() *report.Service {
+// newReports reads from the mirror where there is one, and it is fit to answer.
+func (n *node) newReports() *report.Service {
 	read := report.From(n.store)
 	if n.pair != nil {
 		read = n.pair.Read

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/dogear/dogear/graph"
+	"github.com/dogear/dogear/internal/team/mcp"
 	"github.com/dogear/dogear/internal/workspace/site"
 	"github.com/dogear/dogear/jobs"
 	"github.com/dogear/dogear/server"
@@ -36,7 +37,7 @@ func (n *node) wireParts(ctx context.Context) (wired parts, err error) {
 	for _, m := range modes {
 		wirings = append(wirings, m.wire)
 	}
-	wirings = append(wirings, (*node).wireImports, (*node).wireErasure, (*node).wireMirror, (*node).wireDemo, (*node).wireWorkspace)
+	wirings = append(wirings, (*node).wireImports, (*node).wireErasure, (*node).wireMirror, (*node).wireDemo, (*node).wireWorkspace, (*node).wireTeam)
 	for _, wire := range wirings {
 		p, err := wire(n, ctx)
 		if err != nil {
@@ -64,7 +65,9 @@ func (ps parts) mount(s *server.Server, directory *site.Directory) {
 			checks = append(checks, p.ready)
 		}
 	}
-	s.MountGraphQL(graph.NewHandler(resolver, slog.Default()))
+	api := graph.NewHandler(resolver, slog.Default())
+	s.MountGraphQL(api)
+	s.MountMCP(mcp.NewHandler(api, version()))
 	s.MountHealth(checks...)
 }
 

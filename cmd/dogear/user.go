@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -35,13 +36,25 @@ func (s *settings) withUser(ctx context.Context, email string, fn func(accounts 
 
 // grantFlags say what a new user or token may do.
 type grantFlags struct {
-	Admin bool     `xor:"role" help:"May do everything, on every site."`
-	Site  []string `xor:"role" placeholder:"SLUG" help:"A site that may be read. Repeat it for more."`
+	Admin  bool     `xor:"role" help:"May do everything, on every site."`
+	Site   []string `xor:"role" placeholder:"SLUG" help:"A site that may be read. Repeat it for more."`
+	Editor bool     `help:"With --site: may also manage those sites' goals, funnels, segments, tracked links and subscriptions."`
+}
+
+// Validate is called by kong.
+func (f grantFlags) Validate() error {
+	if f.Editor && len(f.Site) == 0 {
+		return errors.New("--editor needs --site")
+	}
+	return nil
 }
 
 func (f grantFlags) grant() account.Grant {
 	if f.Admin {
 		return account.Grant{Role: account.Admin}
+	}
+	if f.Editor {
+		return account.Grant{Role: account.Editor, Sites: f.Site}
 	}
 	return account.Grant{Role: account.Viewer, Sites: f.Site}
 }
@@ -66,6 +79,8 @@ func timeOrNever(at *time.Time) string {
 
 type userCommand struct {
 	Add      userAddCommand      `cmd:"" aliases:"create" help:"Add a user. The password is asked for, or read from standard input."`
+	Invite   userInviteCommand   `cmd:"" help:"Add a user with no password, and print a link that lets them in once."`
+	Link     userLinkCommand     `cmd:"" help:"Print a link that lets a user in once, even where passwords are off."`
 	List     userListCommand     `cmd:"" help:"List the users."`
 	Update   userUpdateCommand   `cmd:"" help:"Change a user's role or sites."`
 	Password userPasswordCommand `cmd:"" aliases:"reset-password" help:"Reset a user's password, and end their sign-ins."`
@@ -113,10 +128,16 @@ type userUpdateCommand struct {
 	Admin  bool     `xor:"role" required:"" help:"Make them an admin."`
 	Site   []string `xor:"role" required:"" placeholder:"SLUG" help:"Make them a viewer of just these sites. Repeat it for more."`
 	NoSite bool     `xor:"role" required:"" help:"Make them a viewer of no site."`
+	Editor bool     `help:"With --site: make them an editor of those sites."`
 }
 
+func (c *userUpdateCommand) flags() grantFlags { return grantFlags{c.Admin, c.Site, c.Editor} }
+
+// Validate is called by kong.
+func (c *userUpdateCommand) Validate() error { return c.flags().Validate() }
+
 func (c *userUpdateCommand) Run(ctx context.Context, s *settings) error {
-	grant := grantFlags{Admin: c.Admin, Site: c.Site}.grant()
+	grant := c.flags().grant()
 	return s.withUser(ctx, c.Email, func(accounts *account.Service, id string) error {
 		user, err := accounts.UpdateUser(ctx, id, account.UserChange{Role: &grant.Role, Sites: append([]string{}, grant.Sites...)})
 		if err == nil {

@@ -33,8 +33,13 @@ import (
 	"github.com/dogear/dogear/internal/engagement/saved"
 	"github.com/dogear/dogear/internal/engagement/sharegraph"
 	"github.com/dogear/dogear/internal/listing"
+	"github.com/dogear/dogear/internal/team/brief"
+	"github.com/dogear/dogear/internal/team/message"
+	"github.com/dogear/dogear/internal/team/sharedlink"
+	"github.com/dogear/dogear/internal/team/subscription"
 	"github.com/dogear/dogear/internal/workspace/account"
 	"github.com/dogear/dogear/internal/workspace/erasure"
+	"github.com/dogear/dogear/internal/workspace/invitation"
 	"github.com/dogear/dogear/internal/workspace/site"
 	gqlparser "github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -58,12 +63,14 @@ type ResolverRoot interface {
 	ConversionReport() ConversionReportResolver
 	CrawlerReport() CrawlerReportResolver
 	CrawlerRow() CrawlerRowResolver
+	DimensionInfo() DimensionInfoResolver
 	ExploreRow() ExploreRowResolver
 	Import() ImportResolver
 	ImportedDays() ImportedDaysResolver
 	InfluenceRow() InfluenceRowResolver
 	LabelCount() LabelCountResolver
 	LiveReport() LiveReportResolver
+	MetricInfo() MetricInfoResolver
 	Mutation() MutationResolver
 	Post() PostResolver
 	Query() QueryResolver
@@ -118,6 +125,9 @@ type CrawlerReportResolver interface {
 type CrawlerRowResolver interface {
 	Title(ctx context.Context, obj *report.CrawlerRow) (*string, error)
 }
+type DimensionInfoResolver interface {
+	Offered(ctx context.Context, obj *explore.Dimension) (bool, error)
+}
 type ExploreRowResolver interface {
 	Title(ctx context.Context, obj *report.ExploreRow) (*string, error)
 }
@@ -135,6 +145,9 @@ type LabelCountResolver interface {
 }
 type LiveReportResolver interface {
 	Pages(ctx context.Context, obj *report.Live, first int) ([]*report.LivePage, error)
+}
+type MetricInfoResolver interface {
+	Offered(ctx context.Context, obj *explore.Metric) (bool, error)
 }
 type MutationResolver interface {
 	CreateSite(ctx context.Context, input CreateSiteInput) (*site.Site, error)
@@ -156,10 +169,17 @@ type MutationResolver interface {
 	UpdateGoal(ctx context.Context, id string, input goal.Change) (*explore.GoalRule, error)
 	DeleteGoal(ctx context.Context, id string) (bool, error)
 	CreateUser(ctx context.Context, input CreateUserInput) (*account.User, error)
+	InviteUser(ctx context.Context, input InviteUserInput) (*invitation.Invitation, error)
+	ResetPassword(ctx context.Context, id string) (*invitation.Invitation, error)
 	UpdateUser(ctx context.Context, id string, input account.UserChange) (*account.User, error)
 	DeleteUser(ctx context.Context, id string) (bool, error)
 	CreateAPIToken(ctx context.Context, input CreateAPITokenInput) (*account.NewToken, error)
 	RevokeAPIToken(ctx context.Context, id string) (bool, error)
+	CreateSharedLink(ctx context.Context, input CreateSharedLinkInput) (*sharedlink.New, error)
+	RevokeSharedLink(ctx context.Context, id string) (bool, error)
+	CreateSubscription(ctx context.Context, input CreateSubscriptionInput) (*subscription.New, error)
+	DeleteSubscription(ctx context.Context, id string) (bool, error)
+	TestSubscription(ctx context.Context, id string) (bool, error)
 	ReplayAppQuarantine(ctx context.Context, site string) (*store.Replay, error)
 	SetAppAddressStorage(ctx context.Context, site string, enabled bool) (*site.Site, error)
 	EraseVisitor(ctx context.Context, site string, visitorID string) (*erasure.Erasure, error)
@@ -211,6 +231,9 @@ type SiteResolver interface {
 	Hosts(ctx context.Context, obj *site.Site) ([]string, error)
 	Segments(ctx context.Context, obj *site.Site) ([]*saved.Segment, error)
 	Funnels(ctx context.Context, obj *site.Site) ([]*saved.Funnel, error)
+	SharedLinks(ctx context.Context, obj *site.Site) ([]*sharedlink.Link, error)
+	Subscriptions(ctx context.Context, obj *site.Site) ([]*subscription.Subscription, error)
+	Brief(ctx context.Context, obj *site.Site, period brief.Period, day *calendar.Day, segment *string) (*brief.Brief, error)
 	EventNames(ctx context.Context, obj *site.Site) ([]string, error)
 	PropertyNames(ctx context.Context, obj *site.Site) ([]string, error)
 	DefinedGoals(ctx context.Context, obj *site.Site) ([]*explore.GoalRule, error)
@@ -272,10 +295,13 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("CreateFunnelInput", ec.unmarshalInputCreateFunnelInput),
 			graphql.NewInputUnmarshaler("CreateGoalInput", ec.unmarshalInputCreateGoalInput),
 			graphql.NewInputUnmarshaler("CreateSegmentInput", ec.unmarshalInputCreateSegmentInput),
+			graphql.NewInputUnmarshaler("CreateSharedLinkInput", ec.unmarshalInputCreateSharedLinkInput),
 			graphql.NewInputUnmarshaler("CreateSiteInput", ec.unmarshalInputCreateSiteInput),
+			graphql.NewInputUnmarshaler("CreateSubscriptionInput", ec.unmarshalInputCreateSubscriptionInput),
 			graphql.NewInputUnmarshaler("CreateUserInput", ec.unmarshalInputCreateUserInput),
 			graphql.NewInputUnmarshaler("DateRange", ec.unmarshalInputDateRange),
 			graphql.NewInputUnmarshaler("FunnelStep", ec.unmarshalInputFunnelStep),
+			graphql.NewInputUnmarshaler("InviteUserInput", ec.unmarshalInputInviteUserInput),
 			graphql.NewInputUnmarshaler("StartImportInput", ec.unmarshalInputStartImportInput),
 			graphql.NewInputUnmarshaler("TrackedLinkInput", ec.unmarshalInputTrackedLinkInput),
 			graphql.NewInputUnmarshaler("UpdateFunnelInput", ec.unmarshalInputUpdateFunnelInput),
@@ -452,7 +478,7 @@ type Mutation {
   createSegment("The new segment." input: CreateSegmentInput!): Segment!
   "Renames a segment, replaces its conditions, or both."
   updateSegment("The segment's id." id: ID!, "What to change." input: UpdateSegmentInput!): Segment!
-  "Deletes a segment. Returns true."
+  "Deletes a segment, and the subscriptions to it. Returns true."
   deleteSegment("The segment's id." id: ID!): Boolean!
   "Saves steps and a window under a name, for everyone who may read the site. An ENGAGEMENT site can have 100."
   createFunnel("The new funnel." input: CreateFunnelInput!): SavedFunnel!
@@ -477,6 +503,10 @@ type Mutation {
 
   "Adds a user."
   createUser("The new user." input: CreateUserInput!): User!
+  "Adds a user who has no password, and mails them a link to choose one, or returns it. With passwords off, they use single sign-on."
+  inviteUser("The new user." input: InviteUserInput!): Invitation!
+  "Mails a user a link to choose a new password, or returns it. It replaces their earlier links. Their old password works until they use it."
+  resetPassword("The user's id." id: ID!): Invitation!
   "Changes a user. The last admin cannot be given another role."
   updateUser("The user's id." id: ID!, "What to change." input: UpdateUserInput!): User!
   "Deletes a user and ends their sign-ins. The last admin cannot be deleted. Returns true."
@@ -485,6 +515,18 @@ type Mutation {
   createApiToken("The new token." input: CreateApiTokenInput!): NewApiToken!
   "Revokes an API token, at once and on every node. Returns true."
   revokeApiToken("The token's id." id: ID!): Boolean!
+
+  "Makes a link that shows one site's reports to someone with no account. The answer is the only place where it is shown. A site can have 100."
+  createSharedLink("The new link." input: CreateSharedLinkInput!): NewSharedLink!
+  "Revokes a shared link, at once and on every node. Returns true."
+  revokeSharedLink("The link's id." id: ID!): Boolean!
+
+  "Has one recipient get an ENGAGEMENT site's briefs or alerts. A site can have 200."
+  createSubscription("The new subscription." input: CreateSubscriptionInput!): NewSubscription!
+  "Deletes a subscription, and what has yet to be sent for it. Returns true."
+  deleteSubscription("The subscription's id." id: ID!): Boolean!
+  "Has the latest brief, or an empty alert, sent within some seconds and tried once. The subscription then shows the result. Returns true."
+  testSubscription("The subscription's id." id: ID!): Boolean!
 
   "Loads an APP site's quarantined items whose type is now on the allow-list, up to 50,000 a call. Admins only."
   replayAppQuarantine(
@@ -519,7 +561,7 @@ enum Role {
   WRITER
 }
 
-"Who is calling: a user who has signed in, or a token."
+"Who is calling: a user who has signed in, a token, or someone with a shared link."
 type Caller {
   "What the caller may do."
   fullRole: Role!
@@ -529,6 +571,10 @@ type Caller {
   userId: ID
   "The user's email address; null for a token."
   email: String
+  "Whether the caller is a user who can sign in with a password."
+  hasPassword: Boolean!
+  "The shared link that the caller holds, if any."
+  link: HeldLink
 }
 
 "This installation of Dogear."
@@ -539,6 +585,10 @@ type Server {
   sitesSharingOrigin: [String!]!
   "The address of the proxy that forwarded this very request, if it is not in ` + "`" + `DOGEAR_TRUSTED_PROXIES` + "`" + `: all its clients then share one rate limit and one country. Null unless the caller is an admin."
   untrustedProxy: String
+  "Whether there is a mail server."
+  sendsMail: Boolean!
+  "Whether users may sign in with a password."
+  passwords: Boolean!
 }
 
 "Someone who can sign in."
@@ -557,6 +607,30 @@ type User {
   createdAt: Time!
   "When they last signed in; null if never."
   lastSignInAt: Time
+  "False for someone who has yet to accept an invitation, or uses only single sign-on."
+  hasPassword: Boolean!
+}
+
+"Someone to invite."
+input InviteUserInput {
+  "The address to sign in with, in any letter case."
+  email: String!
+  "What they may do."
+  role: Role! = VIEWER
+  "The slugs of the sites that a viewer or an editor has. Must be empty for an admin."
+  sites: [String!]! = []
+}
+
+"What became of an invitation or a reset."
+type Invitation {
+  "Whom it is for."
+  user: User!
+  "The link to pass on, which works once. Null if it was mailed."
+  url: String
+  "When the link stops working. Null where passwords are off: ` + "`" + `url` + "`" + ` is then only the dashboard's."
+  expiresAt: Time
+  "Why the mail server did not take it, if there is one."
+  mailProblem: String
 }
 
 "A new user."
@@ -847,6 +921,19 @@ type Site {
   segments: [Segment!]!
   "The saved funnels, likewise."
   funnels: [SavedFunnel!]!
+  "The shared links, the newest first, with those that have expired. Needs an admin."
+  sharedLinks: [SharedLink!]!
+  "Who gets briefs and alerts, the oldest first. Needs an admin or an editor."
+  subscriptions: [MessageSubscription!]!
+  "What happened in a week or a month, in sentences and short lists."
+  brief(
+    "How long a period."
+    period: BriefPeriod! = WEEK
+    "Any day of the period, which must be over. Left out: the latest."
+    day: Date
+    "A segment's id. Left out: the whole site."
+    segment: ID
+  ): Brief!
   "The names of the retained custom events, in order: at most 500. Empty in the modes other than ENGAGEMENT."
   eventNames: [String!]!
   "The names of the retained events' properties, likewise."
@@ -1331,6 +1418,8 @@ type DimensionInfo {
   isPath: Boolean!
   "Whether it can be used in a range that starts before the horizon."
   inHistory: Boolean!
+  "Whether the caller may group and filter by it. Only a shared link is refused some."
+  offered: Boolean!
 }
 
 "Which events have a value of a dimension."
@@ -1359,6 +1448,8 @@ type MetricInfo {
   description: String!
   "What it is measured in."
   unit: MetricUnit!
+  "Whether the caller may order by it. If not, as for a shared link with conditions, it is always null."
+  offered: Boolean!
 }
 
 "What a metric is measured in."
@@ -2506,6 +2597,210 @@ type CrawlerAgent {
   hits: Int64!
 }
 
+# ---- Shared links
+
+"A link that shows one site's reports to someone with no account. Only a hash of its secret is stored."
+type SharedLink {
+  "The id."
+  id: ID!
+  "Whom or what it is for. Those who hold it see this."
+  name: String!
+  "The conditions under which all its reports are asked. Empty for the whole site."
+  where: [SavedCondition!]!
+  "Whether it asks for a password."
+  hasPassword: Boolean!
+  "The origins whose pages may show it in a frame."
+  frameOrigins: [String!]!
+  "When it was made."
+  createdAt: Time!
+  "When it stops working; null if never."
+  expiresAt: Time
+  "When it was last used, to the minute; null if never."
+  lastUsedAt: Time
+}
+
+"A shared link, as whoever holds it sees it."
+type HeldLink {
+  "Whom or what it is for."
+  name: String!
+  "The conditions that the server adds to every report. With any, only ` + "`" + `explore` + "`" + ` and ` + "`" + `funnel` + "`" + ` are answered, and perhaps the views of posts."
+  where: [SavedCondition!]!
+  "Whether its conditions, if any, only choose pages, so that it may ask ` + "`" + `postGroups` + "`" + `, ` + "`" + `newPosts` + "`" + `, ` + "`" + `postByAge` + "`" + ` and ` + "`" + `fadingPosts` + "`" + `."
+  keepsWholePages: Boolean!
+}
+
+"A new shared link."
+input CreateSharedLinkInput {
+  "The site's slug."
+  site: String!
+  "Whom or what it is for: 1 to 100 characters."
+  name: String!
+  "Up to 10 conditions, for an ENGAGEMENT site. None may be negative with the scope SESSION or VISITOR."
+  where: [Condition!]! = []
+  "10 to 256 characters."
+  password: String
+  "When it stops working."
+  expiresAt: Time
+  "Up to 20 origins whose pages may show it in a frame, such as ` + "`" + `https://wiki.example.com` + "`" + `."
+  frameOrigins: [String!]! = []
+}
+
+"A shared link that has just been made."
+type NewSharedLink {
+  "The link, as ` + "`" + `sharedLinks` + "`" + ` lists it."
+  link: SharedLink!
+  "What to pass on. It cannot be shown again."
+  url: String!
+  "The end of ` + "`" + `url` + "`" + `. It also works as a bearer token, unless the link has a password."
+  secret: String!
+}
+
+# ---- Briefs and alerts
+
+"What a brief covers."
+enum BriefPeriod {
+  "Monday to Sunday."
+  WEEK
+  "A calendar month."
+  MONTH
+}
+
+"What happened in a week or a month. Its text is plain, and holds titles and names that strangers sent."
+type Brief {
+  "Its first day."
+  from: Date!
+  "Its last day."
+  to: Date!
+  "What it is."
+  title: String!
+  "Its site, segment and days."
+  subtitle: String!
+  "What changed and what stood out, in sentences."
+  summary: [String!]!
+  "The totals. Empty with under 30 visitors."
+  figures: [BriefFigure!]!
+  "The lists that have something to say. Empty with under 30 visitors."
+  sections: [BriefSection!]!
+}
+
+"One of a brief's totals."
+type BriefFigure {
+  "Its field in ` + "`" + `ExploreMetrics` + "`" + `."
+  name: String!
+  "Its name on screen."
+  label: String!
+  "The figure."
+  value: Float!
+  "That of the period before, if it can be compared."
+  previous: Float
+  "The figure, written out."
+  text: String!
+  "The change, in words. Empty if the numbers are too small to tell."
+  change: String!
+}
+
+"One of a brief's lists."
+type BriefSection {
+  "` + "`" + `finished` + "`" + `, ` + "`" + `newPosts` + "`" + `, ` + "`" + `risers` + "`" + `, ` + "`" + `fading` + "`" + `, ` + "`" + `sources` + "`" + `, ` + "`" + `chain` + "`" + ` or ` + "`" + `conversions` + "`" + `."
+  name: String!
+  "Its heading."
+  title: String!
+  "What it lists."
+  note: String!
+  "At most five."
+  rows: [BriefRow!]!
+}
+
+"A page or a source in a brief."
+type BriefRow {
+  "Its title or name."
+  label: String!
+  "A page's path, or a source."
+  key: String!
+  "A page's host, on a site that has several. Otherwise empty."
+  host: String!
+  "A sentence on it."
+  text: String!
+  "The numbers in that sentence."
+  values: [BriefValue!]!
+}
+
+"A number in a brief."
+type BriefValue {
+  "Its field in the report that it is from."
+  name: String!
+  "The number."
+  value: Float!
+}
+
+"What a subscription sends."
+enum SubscriptionKind {
+  "Each Monday at 08:00 by the site's clock."
+  WEEKLY_BRIEF
+  "On the first of each month, likewise."
+  MONTHLY_BRIEF
+  "When a page is far above its usual rate."
+  SURGES
+  "When views have stopped."
+  SILENCE
+}
+
+"How a subscription sends."
+enum SubscriptionChannel {
+  "To one email address."
+  EMAIL
+  "To one of Slack's incoming webhooks."
+  SLACK
+  "As signed JSON, to any URL."
+  WEBHOOK
+}
+
+"One kind of message for one recipient."
+type MessageSubscription {
+  "The id."
+  id: ID!
+  "What is sent."
+  kind: SubscriptionKind!
+  "How."
+  channel: SubscriptionChannel!
+  "An email address, or a URL's host and last characters."
+  recipient: String!
+  "The id of its segment; null for the whole site."
+  segmentId: ID
+  "When its next brief is due. Null for alerts, and once the recipient has unsubscribed."
+  nextAt: Time
+  "When the recipient unsubscribed, if they have."
+  unsubscribedAt: Time
+  "When a message was last tried; null if never."
+  lastTriedAt: Time
+  "Why that try failed; null if it did not."
+  lastProblem: String
+  "How many messages have yet to be tried, or tried again."
+  waiting: Int!
+}
+
+"A new subscription."
+input CreateSubscriptionInput {
+  "The site's slug."
+  site: String!
+  "What to send."
+  kind: SubscriptionKind!
+  "How."
+  channel: SubscriptionChannel!
+  "An email address, or the URL of a webhook."
+  to: String!
+  "A segment's id. Left out: the whole site."
+  segment: ID
+}
+
+"A subscription that has just been made."
+type NewSubscription {
+  "The subscription, as ` + "`" + `subscriptions` + "`" + ` lists it."
+  subscription: MessageSubscription!
+  "For the channel WEBHOOK, the key of its signatures. It cannot be shown again."
+  secret: String
+}
+
 # ---- App sites
 
 "How an APP site collects."
@@ -3135,6 +3430,84 @@ func (ec *executionContext) childFields_Breakdown(ctx context.Context, field gra
 	return nil, fmt.Errorf("no field named %q was found under type Breakdown", field.Name)
 }
 
+func (ec *executionContext) childFields_Brief(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "from":
+		return ec.fieldContext_Brief_from(ctx, field)
+	case "to":
+		return ec.fieldContext_Brief_to(ctx, field)
+	case "title":
+		return ec.fieldContext_Brief_title(ctx, field)
+	case "subtitle":
+		return ec.fieldContext_Brief_subtitle(ctx, field)
+	case "summary":
+		return ec.fieldContext_Brief_summary(ctx, field)
+	case "figures":
+		return ec.fieldContext_Brief_figures(ctx, field)
+	case "sections":
+		return ec.fieldContext_Brief_sections(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Brief", field.Name)
+}
+
+func (ec *executionContext) childFields_BriefFigure(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_BriefFigure_name(ctx, field)
+	case "label":
+		return ec.fieldContext_BriefFigure_label(ctx, field)
+	case "value":
+		return ec.fieldContext_BriefFigure_value(ctx, field)
+	case "previous":
+		return ec.fieldContext_BriefFigure_previous(ctx, field)
+	case "text":
+		return ec.fieldContext_BriefFigure_text(ctx, field)
+	case "change":
+		return ec.fieldContext_BriefFigure_change(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BriefFigure", field.Name)
+}
+
+func (ec *executionContext) childFields_BriefRow(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "label":
+		return ec.fieldContext_BriefRow_label(ctx, field)
+	case "key":
+		return ec.fieldContext_BriefRow_key(ctx, field)
+	case "host":
+		return ec.fieldContext_BriefRow_host(ctx, field)
+	case "text":
+		return ec.fieldContext_BriefRow_text(ctx, field)
+	case "values":
+		return ec.fieldContext_BriefRow_values(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BriefRow", field.Name)
+}
+
+func (ec *executionContext) childFields_BriefSection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_BriefSection_name(ctx, field)
+	case "title":
+		return ec.fieldContext_BriefSection_title(ctx, field)
+	case "note":
+		return ec.fieldContext_BriefSection_note(ctx, field)
+	case "rows":
+		return ec.fieldContext_BriefSection_rows(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BriefSection", field.Name)
+}
+
+func (ec *executionContext) childFields_BriefValue(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_BriefValue_name(ctx, field)
+	case "value":
+		return ec.fieldContext_BriefValue_value(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BriefValue", field.Name)
+}
+
 func (ec *executionContext) childFields_Caller(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "fullRole":
@@ -3145,6 +3518,10 @@ func (ec *executionContext) childFields_Caller(ctx context.Context, field graphq
 		return ec.fieldContext_Caller_userId(ctx, field)
 	case "email":
 		return ec.fieldContext_Caller_email(ctx, field)
+	case "hasPassword":
+		return ec.fieldContext_Caller_hasPassword(ctx, field)
+	case "link":
+		return ec.fieldContext_Caller_link(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Caller", field.Name)
 }
@@ -3433,6 +3810,8 @@ func (ec *executionContext) childFields_DimensionInfo(ctx context.Context, field
 		return ec.fieldContext_DimensionInfo_isPath(ctx, field)
 	case "inHistory":
 		return ec.fieldContext_DimensionInfo_inHistory(ctx, field)
+	case "offered":
+		return ec.fieldContext_DimensionInfo_offered(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DimensionInfo", field.Name)
 }
@@ -3649,6 +4028,18 @@ func (ec *executionContext) childFields_Goal(ctx context.Context, field graphql.
 	return nil, fmt.Errorf("no field named %q was found under type Goal", field.Name)
 }
 
+func (ec *executionContext) childFields_HeldLink(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_HeldLink_name(ctx, field)
+	case "where":
+		return ec.fieldContext_HeldLink_where(ctx, field)
+	case "keepsWholePages":
+		return ec.fieldContext_HeldLink_keepsWholePages(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type HeldLink", field.Name)
+}
+
 func (ec *executionContext) childFields_HourViews(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "hour":
@@ -3763,6 +4154,20 @@ func (ec *executionContext) childFields_InfluenceRow(ctx context.Context, field 
 	return nil, fmt.Errorf("no field named %q was found under type InfluenceRow", field.Name)
 }
 
+func (ec *executionContext) childFields_Invitation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "user":
+		return ec.fieldContext_Invitation_user(ctx, field)
+	case "url":
+		return ec.fieldContext_Invitation_url(ctx, field)
+	case "expiresAt":
+		return ec.fieldContext_Invitation_expiresAt(ctx, field)
+	case "mailProblem":
+		return ec.fieldContext_Invitation_mailProblem(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Invitation", field.Name)
+}
+
 func (ec *executionContext) childFields_KafkaHealth(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "reachable":
@@ -3829,6 +4234,32 @@ func (ec *executionContext) childFields_LiveReport(ctx context.Context, field gr
 	return nil, fmt.Errorf("no field named %q was found under type LiveReport", field.Name)
 }
 
+func (ec *executionContext) childFields_MessageSubscription(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_MessageSubscription_id(ctx, field)
+	case "kind":
+		return ec.fieldContext_MessageSubscription_kind(ctx, field)
+	case "channel":
+		return ec.fieldContext_MessageSubscription_channel(ctx, field)
+	case "recipient":
+		return ec.fieldContext_MessageSubscription_recipient(ctx, field)
+	case "segmentId":
+		return ec.fieldContext_MessageSubscription_segmentId(ctx, field)
+	case "nextAt":
+		return ec.fieldContext_MessageSubscription_nextAt(ctx, field)
+	case "unsubscribedAt":
+		return ec.fieldContext_MessageSubscription_unsubscribedAt(ctx, field)
+	case "lastTriedAt":
+		return ec.fieldContext_MessageSubscription_lastTriedAt(ctx, field)
+	case "lastProblem":
+		return ec.fieldContext_MessageSubscription_lastProblem(ctx, field)
+	case "waiting":
+		return ec.fieldContext_MessageSubscription_waiting(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MessageSubscription", field.Name)
+}
+
 func (ec *executionContext) childFields_MetricInfo(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "name":
@@ -3841,6 +4272,8 @@ func (ec *executionContext) childFields_MetricInfo(ctx context.Context, field gr
 		return ec.fieldContext_MetricInfo_description(ctx, field)
 	case "unit":
 		return ec.fieldContext_MetricInfo_unit(ctx, field)
+	case "offered":
+		return ec.fieldContext_MetricInfo_offered(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type MetricInfo", field.Name)
 }
@@ -3905,6 +4338,28 @@ func (ec *executionContext) childFields_NewPosts(ctx context.Context, field grap
 		return ec.fieldContext_NewPosts_degraded(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type NewPosts", field.Name)
+}
+
+func (ec *executionContext) childFields_NewSharedLink(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "link":
+		return ec.fieldContext_NewSharedLink_link(ctx, field)
+	case "url":
+		return ec.fieldContext_NewSharedLink_url(ctx, field)
+	case "secret":
+		return ec.fieldContext_NewSharedLink_secret(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type NewSharedLink", field.Name)
+}
+
+func (ec *executionContext) childFields_NewSubscription(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "subscription":
+		return ec.fieldContext_NewSubscription_subscription(ctx, field)
+	case "secret":
+		return ec.fieldContext_NewSubscription_secret(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type NewSubscription", field.Name)
 }
 
 func (ec *executionContext) childFields_OriginCheck(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4189,6 +4644,10 @@ func (ec *executionContext) childFields_Server(ctx context.Context, field graphq
 		return ec.fieldContext_Server_sitesSharingOrigin(ctx, field)
 	case "untrustedProxy":
 		return ec.fieldContext_Server_untrustedProxy(ctx, field)
+	case "sendsMail":
+		return ec.fieldContext_Server_sendsMail(ctx, field)
+	case "passwords":
+		return ec.fieldContext_Server_passwords(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Server", field.Name)
 }
@@ -4225,6 +4684,28 @@ func (ec *executionContext) childFields_ShareNode(ctx context.Context, field gra
 		return ec.fieldContext_ShareNode_cursor(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ShareNode", field.Name)
+}
+
+func (ec *executionContext) childFields_SharedLink(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_SharedLink_id(ctx, field)
+	case "name":
+		return ec.fieldContext_SharedLink_name(ctx, field)
+	case "where":
+		return ec.fieldContext_SharedLink_where(ctx, field)
+	case "hasPassword":
+		return ec.fieldContext_SharedLink_hasPassword(ctx, field)
+	case "frameOrigins":
+		return ec.fieldContext_SharedLink_frameOrigins(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_SharedLink_createdAt(ctx, field)
+	case "expiresAt":
+		return ec.fieldContext_SharedLink_expiresAt(ctx, field)
+	case "lastUsedAt":
+		return ec.fieldContext_SharedLink_lastUsedAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SharedLink", field.Name)
 }
 
 func (ec *executionContext) childFields_Site(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4305,6 +4786,12 @@ func (ec *executionContext) childFields_Site(ctx context.Context, field graphql.
 		return ec.fieldContext_Site_segments(ctx, field)
 	case "funnels":
 		return ec.fieldContext_Site_funnels(ctx, field)
+	case "sharedLinks":
+		return ec.fieldContext_Site_sharedLinks(ctx, field)
+	case "subscriptions":
+		return ec.fieldContext_Site_subscriptions(ctx, field)
+	case "brief":
+		return ec.fieldContext_Site_brief(ctx, field)
 	case "eventNames":
 		return ec.fieldContext_Site_eventNames(ctx, field)
 	case "propertyNames":
@@ -4475,6 +4962,8 @@ func (ec *executionContext) childFields_User(ctx context.Context, field graphql.
 		return ec.fieldContext_User_createdAt(ctx, field)
 	case "lastSignInAt":
 		return ec.fieldContext_User_lastSignInAt(ctx, field)
+	case "hasPassword":
+		return ec.fieldContext_User_hasPassword(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type User", field.Name)
 }
@@ -4861,12 +5350,40 @@ func (ec *executionContext) field_Mutation_createSegment_args(ctx context.Contex
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_createSharedLink_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (CreateSharedLinkInput, error) {
+			return ec.unmarshalNCreateSharedLinkInput2githubᚗcomᚋdogearᚋdogearᚋgraphᚋgqlᚐCreateSharedLinkInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_createSite_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (CreateSiteInput, error) {
 			return ec.unmarshalNCreateSiteInput2githubᚗcomᚋdogearᚋdogearᚋgraphᚋgqlᚐCreateSiteInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_createSubscription_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (CreateSubscriptionInput, error) {
+			return ec.unmarshalNCreateSubscriptionInput2githubᚗcomᚋdogearᚋdogearᚋgraphᚋgqlᚐCreateSubscriptionInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -4959,6 +5476,20 @@ func (ec *executionContext) field_Mutation_deleteSite_args(ctx context.Context, 
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_deleteSubscription_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_deleteUser_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -5017,6 +5548,20 @@ func (ec *executionContext) field_Mutation_eraseVisitor_args(ctx context.Context
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_inviteUser_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (InviteUserInput, error) {
+			return ec.unmarshalNInviteUserInput2githubᚗcomᚋdogearᚋdogearᚋgraphᚋgqlᚐInviteUserInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_replayAppQuarantine_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -5031,7 +5576,35 @@ func (ec *executionContext) field_Mutation_replayAppQuarantine_args(ctx context.
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_resetPassword_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_revokeApiToken_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_revokeSharedLink_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
@@ -5100,6 +5673,20 @@ func (ec *executionContext) field_Mutation_startImport_args(ctx context.Context,
 		return nil, err
 	}
 	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_testSubscription_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
 	return args, nil
 }
 
@@ -5588,6 +6175,36 @@ func (ec *executionContext) field_Site_breakdown_args(ctx context.Context, rawAr
 		return nil, err
 	}
 	args["after"] = arg6
+	return args, nil
+}
+
+func (ec *executionContext) field_Site_brief_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "period",
+		func(ctx context.Context, v any) (brief.Period, error) {
+			return ec.unmarshalNBriefPeriod2githubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋbriefᚐPeriod(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["period"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "day",
+		func(ctx context.Context, v any) (*calendar.Day, error) {
+			return ec.unmarshalODate2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋcalendarᚐDay(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["day"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "segment",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["segment"] = arg2
 	return args, nil
 }
 
@@ -8873,6 +9490,594 @@ func (ec *executionContext) fieldContext_Breakdown_degraded(_ context.Context, f
 	return graphql.NewScalarFieldContext("Breakdown", field, false, false, "Boolean")
 }
 
+func (ec *executionContext) _Brief_from(ctx context.Context, field graphql.CollectedField, obj *brief.Brief) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Brief_from(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.From, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v calendar.Day) graphql.Marshaler {
+			return ec.marshalNDate2githubᚗcomᚋdogearᚋdogearᚋinternalᚋcalendarᚐDay(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Brief_from(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Brief", field, false, false, "Date")
+}
+
+func (ec *executionContext) _Brief_to(ctx context.Context, field graphql.CollectedField, obj *brief.Brief) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Brief_to(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.To, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v calendar.Day) graphql.Marshaler {
+			return ec.marshalNDate2githubᚗcomᚋdogearᚋdogearᚋinternalᚋcalendarᚐDay(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Brief_to(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Brief", field, false, false, "Date")
+}
+
+func (ec *executionContext) _Brief_title(ctx context.Context, field graphql.CollectedField, obj *brief.Brief) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Brief_title(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Title, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Brief_title(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Brief", field, false, false, "String")
+}
+
+func (ec *executionContext) _Brief_subtitle(ctx context.Context, field graphql.CollectedField, obj *brief.Brief) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Brief_subtitle(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Subtitle, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Brief_subtitle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Brief", field, false, false, "String")
+}
+
+func (ec *executionContext) _Brief_summary(ctx context.Context, field graphql.CollectedField, obj *brief.Brief) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Brief_summary(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Summary, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Brief_summary(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Brief", field, false, false, "String")
+}
+
+func (ec *executionContext) _Brief_figures(ctx context.Context, field graphql.CollectedField, obj *brief.Brief) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Brief_figures(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Figures, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*message.Figure) graphql.Marshaler {
+			return ec.marshalNBriefFigure2ᚕᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋmessageᚐFigureᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Brief_figures(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Brief",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_BriefFigure(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Brief_sections(ctx context.Context, field graphql.CollectedField, obj *brief.Brief) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Brief_sections(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Sections, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*message.Section) graphql.Marshaler {
+			return ec.marshalNBriefSection2ᚕᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋmessageᚐSectionᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Brief_sections(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Brief",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_BriefSection(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _BriefFigure_name(ctx context.Context, field graphql.CollectedField, obj *message.Figure) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BriefFigure_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BriefFigure_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BriefFigure", field, false, false, "String")
+}
+
+func (ec *executionContext) _BriefFigure_label(ctx context.Context, field graphql.CollectedField, obj *message.Figure) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BriefFigure_label(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Label, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BriefFigure_label(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BriefFigure", field, false, false, "String")
+}
+
+func (ec *executionContext) _BriefFigure_value(ctx context.Context, field graphql.CollectedField, obj *message.Figure) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BriefFigure_value(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Value, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BriefFigure_value(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BriefFigure", field, false, false, "Float")
+}
+
+func (ec *executionContext) _BriefFigure_previous(ctx context.Context, field graphql.CollectedField, obj *message.Figure) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BriefFigure_previous(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Previous, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *float64) graphql.Marshaler {
+			return ec.marshalOFloat2ᚖfloat64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_BriefFigure_previous(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BriefFigure", field, false, false, "Float")
+}
+
+func (ec *executionContext) _BriefFigure_text(ctx context.Context, field graphql.CollectedField, obj *message.Figure) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BriefFigure_text(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Text, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BriefFigure_text(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BriefFigure", field, false, false, "String")
+}
+
+func (ec *executionContext) _BriefFigure_change(ctx context.Context, field graphql.CollectedField, obj *message.Figure) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BriefFigure_change(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Change, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BriefFigure_change(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BriefFigure", field, false, false, "String")
+}
+
+func (ec *executionContext) _BriefRow_label(ctx context.Context, field graphql.CollectedField, obj *message.Row) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BriefRow_label(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Label, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BriefRow_label(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BriefRow", field, false, false, "String")
+}
+
+func (ec *executionContext) _BriefRow_key(ctx context.Context, field graphql.CollectedField, obj *message.Row) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BriefRow_key(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Key, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BriefRow_key(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BriefRow", field, false, false, "String")
+}
+
+func (ec *executionContext) _BriefRow_host(ctx context.Context, field graphql.CollectedField, obj *message.Row) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BriefRow_host(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Host, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BriefRow_host(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BriefRow", field, false, false, "String")
+}
+
+func (ec *executionContext) _BriefRow_text(ctx context.Context, field graphql.CollectedField, obj *message.Row) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BriefRow_text(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Text, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BriefRow_text(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BriefRow", field, false, false, "String")
+}
+
+func (ec *executionContext) _BriefRow_values(ctx context.Context, field graphql.CollectedField, obj *message.Row) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BriefRow_values(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Values, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*message.Value) graphql.Marshaler {
+			return ec.marshalNBriefValue2ᚕᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋmessageᚐValueᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BriefRow_values(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "BriefRow",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_BriefValue(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _BriefSection_name(ctx context.Context, field graphql.CollectedField, obj *message.Section) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BriefSection_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BriefSection_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BriefSection", field, false, false, "String")
+}
+
+func (ec *executionContext) _BriefSection_title(ctx context.Context, field graphql.CollectedField, obj *message.Section) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BriefSection_title(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Title, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BriefSection_title(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BriefSection", field, false, false, "String")
+}
+
+func (ec *executionContext) _BriefSection_note(ctx context.Context, field graphql.CollectedField, obj *message.Section) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BriefSection_note(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Note, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BriefSection_note(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BriefSection", field, false, false, "String")
+}
+
+func (ec *executionContext) _BriefSection_rows(ctx context.Context, field graphql.CollectedField, obj *message.Section) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BriefSection_rows(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rows, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*message.Row) graphql.Marshaler {
+			return ec.marshalNBriefRow2ᚕᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋmessageᚐRowᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BriefSection_rows(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "BriefSection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_BriefRow(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _BriefValue_name(ctx context.Context, field graphql.CollectedField, obj *message.Value) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BriefValue_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BriefValue_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BriefValue", field, false, false, "String")
+}
+
+func (ec *executionContext) _BriefValue_value(ctx context.Context, field graphql.CollectedField, obj *message.Value) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BriefValue_value(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Value, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v float64) graphql.Marshaler {
+			return ec.marshalNFloat2float64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BriefValue_value(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BriefValue", field, false, false, "Float")
+}
+
 func (ec *executionContext) _Caller_fullRole(ctx context.Context, field graphql.CollectedField, obj *Caller) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -8963,6 +10168,61 @@ func (ec *executionContext) _Caller_email(ctx context.Context, field graphql.Col
 }
 func (ec *executionContext) fieldContext_Caller_email(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Caller", field, false, false, "String")
+}
+
+func (ec *executionContext) _Caller_hasPassword(ctx context.Context, field graphql.CollectedField, obj *Caller) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Caller_hasPassword(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HasPassword, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Caller_hasPassword(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Caller", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Caller_link(ctx context.Context, field graphql.CollectedField, obj *Caller) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Caller_link(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Link, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *sharedlink.Link) graphql.Marshaler {
+			return ec.marshalOHeldLink2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsharedlinkᚐLink(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Caller_link(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Caller",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_HeldLink(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _CampaignConversions_source(ctx context.Context, field graphql.CollectedField, obj *report.CampaignRow) (ret graphql.Marshaler) {
@@ -11443,6 +12703,29 @@ func (ec *executionContext) fieldContext_DimensionInfo_inHistory(_ context.Conte
 	return graphql.NewScalarFieldContext("DimensionInfo", field, true, false, "Boolean")
 }
 
+func (ec *executionContext) _DimensionInfo_offered(ctx context.Context, field graphql.CollectedField, obj *explore.Dimension) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DimensionInfo_offered(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.DimensionInfo().Offered(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DimensionInfo_offered(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DimensionInfo", field, true, true, "Boolean")
+}
+
 func (ec *executionContext) _EngagedBand_fromSeconds(ctx context.Context, field graphql.CollectedField, obj *content.Band) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -13341,6 +14624,84 @@ func (ec *executionContext) fieldContext_Goal_where(_ context.Context, field gra
 	return fc, nil
 }
 
+func (ec *executionContext) _HeldLink_name(ctx context.Context, field graphql.CollectedField, obj *sharedlink.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_HeldLink_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_HeldLink_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("HeldLink", field, false, false, "String")
+}
+
+func (ec *executionContext) _HeldLink_where(ctx context.Context, field graphql.CollectedField, obj *sharedlink.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_HeldLink_where(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Where, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []explore.Condition) graphql.Marshaler {
+			return ec.marshalNSavedCondition2ᚕgithubᚗcomᚋdogearᚋdogearᚋinternalᚋengagementᚋexploreᚐConditionᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_HeldLink_where(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "HeldLink",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SavedCondition(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _HeldLink_keepsWholePages(ctx context.Context, field graphql.CollectedField, obj *sharedlink.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_HeldLink_keepsWholePages(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.KeepsWholePages(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_HeldLink_keepsWholePages(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("HeldLink", field, true, false, "Boolean")
+}
+
 func (ec *executionContext) _HourViews_hour(ctx context.Context, field graphql.CollectedField, obj *editorial.Hour) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -14256,6 +15617,107 @@ func (ec *executionContext) fieldContext_InfluenceRow_throughShares(_ context.Co
 	return graphql.NewScalarFieldContext("InfluenceRow", field, false, false, "Int64")
 }
 
+func (ec *executionContext) _Invitation_user(ctx context.Context, field graphql.CollectedField, obj *invitation.Invitation) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Invitation_user(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.User, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *account.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋworkspaceᚋaccountᚐUser(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Invitation_user(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Invitation",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Invitation_url(ctx context.Context, field graphql.CollectedField, obj *invitation.Invitation) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Invitation_url(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.URL, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Invitation_url(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Invitation", field, false, false, "String")
+}
+
+func (ec *executionContext) _Invitation_expiresAt(ctx context.Context, field graphql.CollectedField, obj *invitation.Invitation) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Invitation_expiresAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ExpiresAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Invitation_expiresAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Invitation", field, false, false, "Time")
+}
+
+func (ec *executionContext) _Invitation_mailProblem(ctx context.Context, field graphql.CollectedField, obj *invitation.Invitation) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Invitation_mailProblem(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MailProblem, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Invitation_mailProblem(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Invitation", field, false, false, "String")
+}
+
 func (ec *executionContext) _KafkaHealth_reachable(ctx context.Context, field graphql.CollectedField, obj *kafka.Health) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -14691,6 +16153,236 @@ func (ec *executionContext) fieldContext_LiveReport_degraded(_ context.Context, 
 	return graphql.NewScalarFieldContext("LiveReport", field, false, false, "Boolean")
 }
 
+func (ec *executionContext) _MessageSubscription_id(ctx context.Context, field graphql.CollectedField, obj *subscription.Subscription) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MessageSubscription_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MessageSubscription_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MessageSubscription", field, false, false, "ID")
+}
+
+func (ec *executionContext) _MessageSubscription_kind(ctx context.Context, field graphql.CollectedField, obj *subscription.Subscription) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MessageSubscription_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v subscription.Kind) graphql.Marshaler {
+			return ec.marshalNSubscriptionKind2githubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsubscriptionᚐKind(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MessageSubscription_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MessageSubscription", field, false, false, "SubscriptionKind")
+}
+
+func (ec *executionContext) _MessageSubscription_channel(ctx context.Context, field graphql.CollectedField, obj *subscription.Subscription) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MessageSubscription_channel(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Channel, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v subscription.Channel) graphql.Marshaler {
+			return ec.marshalNSubscriptionChannel2githubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsubscriptionᚐChannel(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MessageSubscription_channel(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MessageSubscription", field, false, false, "SubscriptionChannel")
+}
+
+func (ec *executionContext) _MessageSubscription_recipient(ctx context.Context, field graphql.CollectedField, obj *subscription.Subscription) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MessageSubscription_recipient(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Recipient, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MessageSubscription_recipient(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MessageSubscription", field, false, false, "String")
+}
+
+func (ec *executionContext) _MessageSubscription_segmentId(ctx context.Context, field graphql.CollectedField, obj *subscription.Subscription) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MessageSubscription_segmentId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SegmentID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOID2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_MessageSubscription_segmentId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MessageSubscription", field, false, false, "ID")
+}
+
+func (ec *executionContext) _MessageSubscription_nextAt(ctx context.Context, field graphql.CollectedField, obj *subscription.Subscription) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MessageSubscription_nextAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.NextAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_MessageSubscription_nextAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MessageSubscription", field, false, false, "Time")
+}
+
+func (ec *executionContext) _MessageSubscription_unsubscribedAt(ctx context.Context, field graphql.CollectedField, obj *subscription.Subscription) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MessageSubscription_unsubscribedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UnsubscribedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_MessageSubscription_unsubscribedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MessageSubscription", field, false, false, "Time")
+}
+
+func (ec *executionContext) _MessageSubscription_lastTriedAt(ctx context.Context, field graphql.CollectedField, obj *subscription.Subscription) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MessageSubscription_lastTriedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LastTriedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_MessageSubscription_lastTriedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MessageSubscription", field, false, false, "Time")
+}
+
+func (ec *executionContext) _MessageSubscription_lastProblem(ctx context.Context, field graphql.CollectedField, obj *subscription.Subscription) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MessageSubscription_lastProblem(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LastProblem, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_MessageSubscription_lastProblem(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MessageSubscription", field, false, false, "String")
+}
+
+func (ec *executionContext) _MessageSubscription_waiting(ctx context.Context, field graphql.CollectedField, obj *subscription.Subscription) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MessageSubscription_waiting(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Waiting, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MessageSubscription_waiting(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MessageSubscription", field, false, false, "Int")
+}
+
 func (ec *executionContext) _MetricInfo_name(ctx context.Context, field graphql.CollectedField, obj *explore.Metric) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -14804,6 +16496,29 @@ func (ec *executionContext) _MetricInfo_unit(ctx context.Context, field graphql.
 }
 func (ec *executionContext) fieldContext_MetricInfo_unit(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("MetricInfo", field, false, false, "MetricUnit")
+}
+
+func (ec *executionContext) _MetricInfo_offered(ctx context.Context, field graphql.CollectedField, obj *explore.Metric) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MetricInfo_offered(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.MetricInfo().Offered(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MetricInfo_offered(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MetricInfo", field, true, true, "Boolean")
 }
 
 func (ec *executionContext) _MinuteViews_start(ctx context.Context, field graphql.CollectedField, obj *editorial.Minute) (ret graphql.Marshaler) {
@@ -15826,6 +17541,94 @@ func (ec *executionContext) fieldContext_Mutation_createUser(ctx context.Context
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_inviteUser(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_inviteUser(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().InviteUser(ctx, fc.Args["input"].(InviteUserInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *invitation.Invitation) graphql.Marshaler {
+			return ec.marshalNInvitation2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋworkspaceᚋinvitationᚐInvitation(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_inviteUser(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Invitation(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_inviteUser_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_resetPassword(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_resetPassword(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ResetPassword(ctx, fc.Args["id"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *invitation.Invitation) graphql.Marshaler {
+			return ec.marshalNInvitation2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋworkspaceᚋinvitationᚐInvitation(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_resetPassword(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Invitation(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_resetPassword_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_updateUser(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -15996,6 +17799,226 @@ func (ec *executionContext) fieldContext_Mutation_revokeApiToken(ctx context.Con
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_revokeApiToken_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_createSharedLink(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_createSharedLink(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().CreateSharedLink(ctx, fc.Args["input"].(CreateSharedLinkInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *sharedlink.New) graphql.Marshaler {
+			return ec.marshalNNewSharedLink2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsharedlinkᚐNew(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_createSharedLink(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_NewSharedLink(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_createSharedLink_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_revokeSharedLink(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_revokeSharedLink(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RevokeSharedLink(ctx, fc.Args["id"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_revokeSharedLink(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type Boolean does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_revokeSharedLink_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_createSubscription(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_createSubscription(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().CreateSubscription(ctx, fc.Args["input"].(CreateSubscriptionInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *subscription.New) graphql.Marshaler {
+			return ec.marshalNNewSubscription2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsubscriptionᚐNew(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_createSubscription(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_NewSubscription(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_createSubscription_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_deleteSubscription(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_deleteSubscription(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().DeleteSubscription(ctx, fc.Args["id"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_deleteSubscription(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type Boolean does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_deleteSubscription_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_testSubscription(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_testSubscription(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().TestSubscription(ctx, fc.Args["id"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_testSubscription(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type Boolean does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_testSubscription_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -16405,6 +18428,139 @@ func (ec *executionContext) _NewPosts_degraded(ctx context.Context, field graphq
 }
 func (ec *executionContext) fieldContext_NewPosts_degraded(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("NewPosts", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _NewSharedLink_link(ctx context.Context, field graphql.CollectedField, obj *sharedlink.New) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NewSharedLink_link(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Link, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *sharedlink.Link) graphql.Marshaler {
+			return ec.marshalNSharedLink2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsharedlinkᚐLink(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_NewSharedLink_link(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "NewSharedLink",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SharedLink(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _NewSharedLink_url(ctx context.Context, field graphql.CollectedField, obj *sharedlink.New) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NewSharedLink_url(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.URL, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_NewSharedLink_url(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NewSharedLink", field, false, false, "String")
+}
+
+func (ec *executionContext) _NewSharedLink_secret(ctx context.Context, field graphql.CollectedField, obj *sharedlink.New) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NewSharedLink_secret(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Secret, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_NewSharedLink_secret(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NewSharedLink", field, false, false, "String")
+}
+
+func (ec *executionContext) _NewSubscription_subscription(ctx context.Context, field graphql.CollectedField, obj *subscription.New) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NewSubscription_subscription(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Subscription, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *subscription.Subscription) graphql.Marshaler {
+			return ec.marshalNMessageSubscription2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsubscriptionᚐSubscription(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_NewSubscription_subscription(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "NewSubscription",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MessageSubscription(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _NewSubscription_secret(ctx context.Context, field graphql.CollectedField, obj *subscription.New) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_NewSubscription_secret(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Secret, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_NewSubscription_secret(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("NewSubscription", field, false, false, "String")
 }
 
 func (ec *executionContext) _OriginCheck_origin(ctx context.Context, field graphql.CollectedField, obj *OriginCheck) (ret graphql.Marshaler) {
@@ -19242,6 +21398,52 @@ func (ec *executionContext) fieldContext_Server_untrustedProxy(_ context.Context
 	return graphql.NewScalarFieldContext("Server", field, false, false, "String")
 }
 
+func (ec *executionContext) _Server_sendsMail(ctx context.Context, field graphql.CollectedField, obj *Server) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Server_sendsMail(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SendsMail, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Server_sendsMail(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Server", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Server_passwords(ctx context.Context, field graphql.CollectedField, obj *Server) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Server_passwords(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Passwords, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Server_passwords(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Server", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _ShareNode_token(ctx context.Context, field graphql.CollectedField, obj *report.ShareNode) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -19583,6 +21785,199 @@ func (ec *executionContext) _ShareNode_cursor(ctx context.Context, field graphql
 }
 func (ec *executionContext) fieldContext_ShareNode_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ShareNode", field, true, false, "String")
+}
+
+func (ec *executionContext) _SharedLink_id(ctx context.Context, field graphql.CollectedField, obj *sharedlink.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SharedLink_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SharedLink_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SharedLink", field, false, false, "ID")
+}
+
+func (ec *executionContext) _SharedLink_name(ctx context.Context, field graphql.CollectedField, obj *sharedlink.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SharedLink_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SharedLink_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SharedLink", field, false, false, "String")
+}
+
+func (ec *executionContext) _SharedLink_where(ctx context.Context, field graphql.CollectedField, obj *sharedlink.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SharedLink_where(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Where, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []explore.Condition) graphql.Marshaler {
+			return ec.marshalNSavedCondition2ᚕgithubᚗcomᚋdogearᚋdogearᚋinternalᚋengagementᚋexploreᚐConditionᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SharedLink_where(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SharedLink",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SavedCondition(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SharedLink_hasPassword(ctx context.Context, field graphql.CollectedField, obj *sharedlink.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SharedLink_hasPassword(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HasPassword, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SharedLink_hasPassword(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SharedLink", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _SharedLink_frameOrigins(ctx context.Context, field graphql.CollectedField, obj *sharedlink.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SharedLink_frameOrigins(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.FrameOrigins, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SharedLink_frameOrigins(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SharedLink", field, false, false, "String")
+}
+
+func (ec *executionContext) _SharedLink_createdAt(ctx context.Context, field graphql.CollectedField, obj *sharedlink.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SharedLink_createdAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CreatedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SharedLink_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SharedLink", field, false, false, "Time")
+}
+
+func (ec *executionContext) _SharedLink_expiresAt(ctx context.Context, field graphql.CollectedField, obj *sharedlink.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SharedLink_expiresAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ExpiresAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SharedLink_expiresAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SharedLink", field, false, false, "Time")
+}
+
+func (ec *executionContext) _SharedLink_lastUsedAt(ctx context.Context, field graphql.CollectedField, obj *sharedlink.Link) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SharedLink_lastUsedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LastUsedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SharedLink_lastUsedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SharedLink", field, false, false, "Time")
 }
 
 func (ec *executionContext) _Site_slug(ctx context.Context, field graphql.CollectedField, obj *site.Site) (ret graphql.Marshaler) {
@@ -20542,6 +22937,114 @@ func (ec *executionContext) fieldContext_Site_funnels(_ context.Context, field g
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_SavedFunnel(ctx, field)
 		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Site_sharedLinks(ctx context.Context, field graphql.CollectedField, obj *site.Site) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Site_sharedLinks(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Site().SharedLinks(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*sharedlink.Link) graphql.Marshaler {
+			return ec.marshalNSharedLink2ᚕᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsharedlinkᚐLinkᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Site_sharedLinks(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Site",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SharedLink(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Site_subscriptions(ctx context.Context, field graphql.CollectedField, obj *site.Site) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Site_subscriptions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Site().Subscriptions(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*subscription.Subscription) graphql.Marshaler {
+			return ec.marshalNMessageSubscription2ᚕᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsubscriptionᚐSubscriptionᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Site_subscriptions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Site",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MessageSubscription(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Site_brief(ctx context.Context, field graphql.CollectedField, obj *site.Site) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Site_brief(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Site().Brief(ctx, obj, fc.Args["period"].(brief.Period), fc.Args["day"].(*calendar.Day), fc.Args["segment"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *brief.Brief) graphql.Marshaler {
+			return ec.marshalNBrief2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋbriefᚐBrief(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Site_brief(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Site",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Brief(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Site_brief_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
 	}
 	return fc, nil
 }
@@ -22435,6 +24938,29 @@ func (ec *executionContext) fieldContext_User_lastSignInAt(_ context.Context, fi
 	return graphql.NewScalarFieldContext("User", field, false, false, "Time")
 }
 
+func (ec *executionContext) _User_hasPassword(ctx context.Context, field graphql.CollectedField, obj *account.User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_hasPassword(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HasPassword, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_User_hasPassword(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("User", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) ___Directive_name(ctx context.Context, field graphql.CollectedField, obj *introspection.Directive) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -23946,6 +26472,90 @@ func UnmarshalCreateSegmentInput(ctx context.Context, raw any) (CreateSegmentInp
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputCreateSharedLinkInput(ctx context.Context, obj any) (CreateSharedLinkInput, error) {
+	var it CreateSharedLinkInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["where"]; !present {
+		asMap["where"] = []any{}
+	}
+	if _, present := asMap["frameOrigins"]; !present {
+		asMap["frameOrigins"] = []any{}
+	}
+
+	fieldsInOrder := [...]string{"site", "name", "where", "password", "expiresAt", "frameOrigins"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "site":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("site"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Site = data
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "where":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("where"))
+			data, err := ec.unmarshalNCondition2ᚕᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋengagementᚋexploreᚐConditionᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Where = data
+		case "password":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("password"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Password = data
+		case "expiresAt":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expiresAt"))
+			data, err := ec.unmarshalOTime2ᚖtimeᚐTime(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ExpiresAt = data
+		case "frameOrigins":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("frameOrigins"))
+			data, err := ec.unmarshalNString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.FrameOrigins = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalCreateSharedLinkInput unmarshals raw into the CreateSharedLinkInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalCreateSharedLinkInput(ctx context.Context, raw any) (CreateSharedLinkInput, error) {
+	var out CreateSharedLinkInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "CreateSharedLinkInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputCreateSiteInput(ctx context.Context, obj any) (CreateSiteInput, error) {
 	var it CreateSiteInput
 	if obj == nil {
@@ -24173,6 +26783,76 @@ func UnmarshalCreateSiteInput(ctx context.Context, raw any) (CreateSiteInput, er
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputCreateSubscriptionInput(ctx context.Context, obj any) (CreateSubscriptionInput, error) {
+	var it CreateSubscriptionInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"site", "kind", "channel", "to", "segment"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "site":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("site"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Site = data
+		case "kind":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("kind"))
+			data, err := ec.unmarshalNSubscriptionKind2githubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsubscriptionᚐKind(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Kind = data
+		case "channel":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("channel"))
+			data, err := ec.unmarshalNSubscriptionChannel2githubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsubscriptionᚐChannel(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Channel = data
+		case "to":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("to"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.To = data
+		case "segment":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("segment"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Segment = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalCreateSubscriptionInput unmarshals raw into the CreateSubscriptionInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalCreateSubscriptionInput(ctx context.Context, raw any) (CreateSubscriptionInput, error) {
+	var out CreateSubscriptionInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "CreateSubscriptionInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputCreateUserInput(ctx context.Context, obj any) (CreateUserInput, error) {
 	var it CreateUserInput
 	if obj == nil {
@@ -24338,6 +27018,69 @@ func (ec *executionContext) unmarshalInputFunnelStep(ctx context.Context, obj an
 func UnmarshalFunnelStep(ctx context.Context, raw any) (explore.Step, error) {
 	var out explore.Step
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "FunnelStep", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputInviteUserInput(ctx context.Context, obj any) (InviteUserInput, error) {
+	var it InviteUserInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["role"]; !present {
+		asMap["role"] = "VIEWER"
+	}
+	if _, present := asMap["sites"]; !present {
+		asMap["sites"] = []any{}
+	}
+
+	fieldsInOrder := [...]string{"email", "role", "sites"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "email":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("email"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Email = data
+		case "role":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("role"))
+			data, err := ec.unmarshalNRole2githubᚗcomᚋdogearᚋdogearᚋinternalᚋworkspaceᚋaccountᚐRole(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Role = data
+		case "sites":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("sites"))
+			data, err := ec.unmarshalNString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Sites = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalInviteUserInput unmarshals raw into the InviteUserInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalInviteUserInput(ctx context.Context, raw any) (InviteUserInput, error) {
+	var out InviteUserInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "InviteUserInput", raw, &out)
 	return out, err
 }
 
@@ -25875,6 +28618,266 @@ func (ec *executionContext) _Breakdown(ctx context.Context, sel ast.SelectionSet
 	return out
 }
 
+var briefImplementors = []string{"Brief"}
+
+func (ec *executionContext) _Brief(ctx context.Context, sel ast.SelectionSet, obj *brief.Brief) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, briefImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Brief")
+		case "from":
+			out.Values[i] = ec._Brief_from(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "to":
+			out.Values[i] = ec._Brief_to(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "title":
+			out.Values[i] = ec._Brief_title(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "subtitle":
+			out.Values[i] = ec._Brief_subtitle(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "summary":
+			out.Values[i] = ec._Brief_summary(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "figures":
+			out.Values[i] = ec._Brief_figures(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "sections":
+			out.Values[i] = ec._Brief_sections(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var briefFigureImplementors = []string{"BriefFigure"}
+
+func (ec *executionContext) _BriefFigure(ctx context.Context, sel ast.SelectionSet, obj *message.Figure) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, briefFigureImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("BriefFigure")
+		case "name":
+			out.Values[i] = ec._BriefFigure_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "label":
+			out.Values[i] = ec._BriefFigure_label(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "value":
+			out.Values[i] = ec._BriefFigure_value(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "previous":
+			out.Values[i] = ec._BriefFigure_previous(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "text":
+			out.Values[i] = ec._BriefFigure_text(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "change":
+			out.Values[i] = ec._BriefFigure_change(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var briefRowImplementors = []string{"BriefRow"}
+
+func (ec *executionContext) _BriefRow(ctx context.Context, sel ast.SelectionSet, obj *message.Row) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, briefRowImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("BriefRow")
+		case "label":
+			out.Values[i] = ec._BriefRow_label(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "key":
+			out.Values[i] = ec._BriefRow_key(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "host":
+			out.Values[i] = ec._BriefRow_host(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "text":
+			out.Values[i] = ec._BriefRow_text(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "values":
+			out.Values[i] = ec._BriefRow_values(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var briefSectionImplementors = []string{"BriefSection"}
+
+func (ec *executionContext) _BriefSection(ctx context.Context, sel ast.SelectionSet, obj *message.Section) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, briefSectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("BriefSection")
+		case "name":
+			out.Values[i] = ec._BriefSection_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "title":
+			out.Values[i] = ec._BriefSection_title(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "note":
+			out.Values[i] = ec._BriefSection_note(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "rows":
+			out.Values[i] = ec._BriefSection_rows(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var briefValueImplementors = []string{"BriefValue"}
+
+func (ec *executionContext) _BriefValue(ctx context.Context, sel ast.SelectionSet, obj *message.Value) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, briefValueImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("BriefValue")
+		case "name":
+			out.Values[i] = ec._BriefValue_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "value":
+			out.Values[i] = ec._BriefValue_value(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var callerImplementors = []string{"Caller"}
 
 func (ec *executionContext) _Caller(ctx context.Context, sel ast.SelectionSet, obj *Caller) graphql.Marshaler {
@@ -25903,6 +28906,16 @@ func (ec *executionContext) _Caller(ctx context.Context, sel ast.SelectionSet, o
 			}
 		case "email":
 			out.Values[i] = ec._Caller_email(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "hasPassword":
+			out.Values[i] = ec._Caller_hasPassword(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "link":
+			out.Values[i] = ec._Caller_link(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -26818,33 +29831,39 @@ func (ec *executionContext) _DimensionInfo(ctx context.Context, sel ast.Selectio
 		case "name":
 			out.Values[i] = ec._DimensionInfo_name(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "label":
 			out.Values[i] = ec._DimensionInfo_label(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "description":
 			out.Values[i] = ec._DimensionInfo_description(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "kind":
 			out.Values[i] = ec._DimensionInfo_kind(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "isPath":
 			out.Values[i] = ec._DimensionInfo_isPath(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "inHistory":
 			out.Values[i] = ec._DimensionInfo_inHistory(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "offered":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._DimensionInfo_offered(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -27550,6 +30569,49 @@ func (ec *executionContext) _Goal(ctx context.Context, sel ast.SelectionSet, obj
 	return out
 }
 
+var heldLinkImplementors = []string{"HeldLink"}
+
+func (ec *executionContext) _HeldLink(ctx context.Context, sel ast.SelectionSet, obj *sharedlink.Link) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, heldLinkImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("HeldLink")
+		case "name":
+			out.Values[i] = ec._HeldLink_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "where":
+			out.Values[i] = ec._HeldLink_where(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "keepsWholePages":
+			out.Values[i] = ec._HeldLink_keepsWholePages(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var hourViewsImplementors = []string{"HourViews"}
 
 func (ec *executionContext) _HourViews(ctx context.Context, sel ast.SelectionSet, obj *editorial.Hour) graphql.Marshaler {
@@ -27916,6 +30978,54 @@ func (ec *executionContext) _InfluenceRow(ctx context.Context, sel ast.Selection
 	return out
 }
 
+var invitationImplementors = []string{"Invitation"}
+
+func (ec *executionContext) _Invitation(ctx context.Context, sel ast.SelectionSet, obj *invitation.Invitation) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, invitationImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Invitation")
+		case "user":
+			out.Values[i] = ec._Invitation_user(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "url":
+			out.Values[i] = ec._Invitation_url(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "expiresAt":
+			out.Values[i] = ec._Invitation_expiresAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "mailProblem":
+			out.Values[i] = ec._Invitation_mailProblem(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var kafkaHealthImplementors = []string{"KafkaHealth"}
 
 func (ec *executionContext) _KafkaHealth(ctx context.Context, sel ast.SelectionSet, obj *kafka.Health) graphql.Marshaler {
@@ -28148,6 +31258,84 @@ func (ec *executionContext) _LiveReport(ctx context.Context, sel ast.SelectionSe
 	return out
 }
 
+var messageSubscriptionImplementors = []string{"MessageSubscription"}
+
+func (ec *executionContext) _MessageSubscription(ctx context.Context, sel ast.SelectionSet, obj *subscription.Subscription) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, messageSubscriptionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("MessageSubscription")
+		case "id":
+			out.Values[i] = ec._MessageSubscription_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "kind":
+			out.Values[i] = ec._MessageSubscription_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "channel":
+			out.Values[i] = ec._MessageSubscription_channel(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "recipient":
+			out.Values[i] = ec._MessageSubscription_recipient(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "segmentId":
+			out.Values[i] = ec._MessageSubscription_segmentId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "nextAt":
+			out.Values[i] = ec._MessageSubscription_nextAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "unsubscribedAt":
+			out.Values[i] = ec._MessageSubscription_unsubscribedAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "lastTriedAt":
+			out.Values[i] = ec._MessageSubscription_lastTriedAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "lastProblem":
+			out.Values[i] = ec._MessageSubscription_lastProblem(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "waiting":
+			out.Values[i] = ec._MessageSubscription_waiting(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var metricInfoImplementors = []string{"MetricInfo"}
 
 func (ec *executionContext) _MetricInfo(ctx context.Context, sel ast.SelectionSet, obj *explore.Metric) graphql.Marshaler {
@@ -28162,28 +31350,34 @@ func (ec *executionContext) _MetricInfo(ctx context.Context, sel ast.SelectionSe
 		case "name":
 			out.Values[i] = ec._MetricInfo_name(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "order":
 			out.Values[i] = ec._MetricInfo_order(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "label":
 			out.Values[i] = ec._MetricInfo_label(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "description":
 			out.Values[i] = ec._MetricInfo_description(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "unit":
 			out.Values[i] = ec._MetricInfo_unit(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "offered":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._MetricInfo_offered(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -28449,6 +31643,20 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "inviteUser":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_inviteUser(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "resetPassword":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_resetPassword(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "updateUser":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_updateUser(ctx, field)
@@ -28473,6 +31681,41 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "revokeApiToken":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_revokeApiToken(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "createSharedLink":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_createSharedLink(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "revokeSharedLink":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_revokeSharedLink(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "createSubscription":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_createSubscription(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "deleteSubscription":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_deleteSubscription(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "testSubscription":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_testSubscription(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -28627,6 +31870,87 @@ func (ec *executionContext) _NewPosts(ctx context.Context, sel ast.SelectionSet,
 		case "degraded":
 			out.Values[i] = ec._NewPosts_degraded(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var newSharedLinkImplementors = []string{"NewSharedLink"}
+
+func (ec *executionContext) _NewSharedLink(ctx context.Context, sel ast.SelectionSet, obj *sharedlink.New) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, newSharedLinkImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("NewSharedLink")
+		case "link":
+			out.Values[i] = ec._NewSharedLink_link(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "url":
+			out.Values[i] = ec._NewSharedLink_url(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "secret":
+			out.Values[i] = ec._NewSharedLink_secret(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var newSubscriptionImplementors = []string{"NewSubscription"}
+
+func (ec *executionContext) _NewSubscription(ctx context.Context, sel ast.SelectionSet, obj *subscription.New) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, newSubscriptionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("NewSubscription")
+		case "subscription":
+			out.Values[i] = ec._NewSubscription_subscription(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "secret":
+			out.Values[i] = ec._NewSubscription_secret(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -29715,6 +33039,16 @@ func (ec *executionContext) _Server(ctx context.Context, sel ast.SelectionSet, o
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "sendsMail":
+			out.Values[i] = ec._Server_sendsMail(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "passwords":
+			out.Values[i] = ec._Server_passwords(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -29815,6 +33149,74 @@ func (ec *executionContext) _ShareNode(ctx context.Context, sel ast.SelectionSet
 			out.Values[i] = ec._ShareNode_cursor(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var sharedLinkImplementors = []string{"SharedLink"}
+
+func (ec *executionContext) _SharedLink(ctx context.Context, sel ast.SelectionSet, obj *sharedlink.Link) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, sharedLinkImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SharedLink")
+		case "id":
+			out.Values[i] = ec._SharedLink_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "name":
+			out.Values[i] = ec._SharedLink_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "where":
+			out.Values[i] = ec._SharedLink_where(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "hasPassword":
+			out.Values[i] = ec._SharedLink_hasPassword(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "frameOrigins":
+			out.Values[i] = ec._SharedLink_frameOrigins(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "createdAt":
+			out.Values[i] = ec._SharedLink_createdAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "expiresAt":
+			out.Values[i] = ec._SharedLink_expiresAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "lastUsedAt":
+			out.Values[i] = ec._SharedLink_lastUsedAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -30047,6 +33449,24 @@ func (ec *executionContext) _Site(ctx context.Context, sel ast.SelectionSet, obj
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Site_funnels(ctx, field, obj)
+				})
+		case "sharedLinks":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Site_sharedLinks(ctx, field, obj)
+				})
+		case "subscriptions":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Site_subscriptions(ctx, field, obj)
+				})
+		case "brief":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Site_brief(ctx, field, obj)
 				})
 		case "eventNames":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
@@ -30599,6 +34019,11 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 		case "lastSignInAt":
 			out.Values[i] = ec._User_lastSignInAt(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "hasPassword":
+			out.Values[i] = ec._User_hasPassword(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		default:
@@ -31210,6 +34635,125 @@ func (ec *executionContext) marshalNBreakdown2ᚖgithubᚗcomᚋdogear�
 	return ec._Breakdown(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNBrief2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋbriefᚐBrief(ctx context.Context, sel ast.SelectionSet, v *brief.Brief) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Brief!")
+		return graphql.Null
+	}
+	return ec._Brief(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNBriefFigure2ᚕᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋmessageᚐFigureᚄ(ctx context.Context, sel ast.SelectionSet, v []*message.Figure) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 32, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNBriefFigure2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋmessageᚐFigure(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNBriefFigure2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋmessageᚐFigure(ctx context.Context, sel ast.SelectionSet, v *message.Figure) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "BriefFigure!")
+		return graphql.Null
+	}
+	return ec._BriefFigure(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNBriefPeriod2githubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋbriefᚐPeriod(ctx context.Context, v any) (brief.Period, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := brief.Period(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNBriefPeriod2githubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋbriefᚐPeriod(ctx context.Context, sel ast.SelectionSet, v brief.Period) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "BriefPeriod!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNBriefRow2ᚕᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋmessageᚐRowᚄ(ctx context.Context, sel ast.SelectionSet, v []*message.Row) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 32, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNBriefRow2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋmessageᚐRow(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNBriefRow2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋmessageᚐRow(ctx context.Context, sel ast.SelectionSet, v *message.Row) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "BriefRow!")
+		return graphql.Null
+	}
+	return ec._BriefRow(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNBriefSection2ᚕᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋmessageᚐSectionᚄ(ctx context.Context, sel ast.SelectionSet, v []*message.Section) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 32, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNBriefSection2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋmessageᚐSection(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNBriefSection2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋmessageᚐSection(ctx context.Context, sel ast.SelectionSet, v *message.Section) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "BriefSection!")
+		return graphql.Null
+	}
+	return ec._BriefSection(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNBriefValue2ᚕᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋmessageᚐValueᚄ(ctx context.Context, sel ast.SelectionSet, v []*message.Value) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 32, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNBriefValue2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋmessageᚐValue(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNBriefValue2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋmessageᚐValue(ctx context.Context, sel ast.SelectionSet, v *message.Value) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "BriefValue!")
+		return graphql.Null
+	}
+	return ec._BriefValue(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNCaller2ᚖgithubᚗcomᚋdogearᚋdogearᚋgraphᚋgqlᚐCaller(ctx context.Context, sel ast.SelectionSet, v *Caller) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Caller!")
@@ -31587,8 +35131,18 @@ func (ec *executionContext) unmarshalNCreateSegmentInput2githubᚗcomᚋseedᚑe
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) unmarshalNCreateSharedLinkInput2githubᚗcomᚋdogearᚋdogearᚋgraphᚋgqlᚐCreateSharedLinkInput(ctx context.Context, v any) (CreateSharedLinkInput, error) {
+	res, err := ec.unmarshalInputCreateSharedLinkInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNCreateSiteInput2githubᚗcomᚋdogearᚋdogearᚋgraphᚋgqlᚐCreateSiteInput(ctx context.Context, v any) (CreateSiteInput, error) {
 	res, err := ec.unmarshalInputCreateSiteInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNCreateSubscriptionInput2githubᚗcomᚋdogearᚋdogearᚋgraphᚋgqlᚐCreateSubscriptionInput(ctx context.Context, v any) (CreateSubscriptionInput, error) {
+	res, err := ec.unmarshalInputCreateSubscriptionInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
@@ -32173,6 +35727,19 @@ func (ec *executionContext) marshalNInt642ᚕint64ᚄ(ctx context.Context, sel a
 	return ret
 }
 
+func (ec *executionContext) marshalNInvitation2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋworkspaceᚋinvitationᚐInvitation(ctx context.Context, sel ast.SelectionSet, v *invitation.Invitation) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Invitation!")
+		return graphql.Null
+	}
+	return ec._Invitation(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNInviteUserInput2githubᚗcomᚋdogearᚋdogearᚋgraphᚋgqlᚐInviteUserInput(ctx context.Context, v any) (InviteUserInput, error) {
+	res, err := ec.unmarshalInputInviteUserInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) marshalNLabelCount2githubᚗcomᚋdogearᚋdogearᚋinternalᚋlistingᚐLabelCount(ctx context.Context, sel ast.SelectionSet, v listing.LabelCount) graphql.Marshaler {
 	return ec._LabelCount(ctx, sel, &v)
 }
@@ -32255,6 +35822,30 @@ func (ec *executionContext) marshalNLiveReport2ᚖgithubᚗcomᚋdogear
 		return graphql.Null
 	}
 	return ec._LiveReport(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNMessageSubscription2ᚕᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsubscriptionᚐSubscriptionᚄ(ctx context.Context, sel ast.SelectionSet, v []*subscription.Subscription) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 32, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNMessageSubscription2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsubscriptionᚐSubscription(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNMessageSubscription2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsubscriptionᚐSubscription(ctx context.Context, sel ast.SelectionSet, v *subscription.Subscription) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "MessageSubscription!")
+		return graphql.Null
+	}
+	return ec._MessageSubscription(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNMetricInfo2ᚕᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋengagementᚋexploreᚐMetricᚄ(ctx context.Context, sel ast.SelectionSet, v []*explore.Metric) graphql.Marshaler {
@@ -32354,6 +35945,22 @@ func (ec *executionContext) marshalNNewPosts2ᚖgithubᚗcomᚋdogear�
 		return graphql.Null
 	}
 	return ec._NewPosts(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNNewSharedLink2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsharedlinkᚐNew(ctx context.Context, sel ast.SelectionSet, v *sharedlink.New) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "NewSharedLink!")
+		return graphql.Null
+	}
+	return ec._NewSharedLink(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNNewSubscription2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsubscriptionᚐNew(ctx context.Context, sel ast.SelectionSet, v *subscription.New) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "NewSubscription!")
+		return graphql.Null
+	}
+	return ec._NewSubscription(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNOperator2githubᚗcomᚋdogearᚋdogearᚋinternalᚋengagementᚋexploreᚐOperator(ctx context.Context, v any) (explore.Operator, error) {
@@ -32706,6 +36313,30 @@ func (ec *executionContext) marshalNShareOrder2githubᚗcomᚋdogearᚋ
 	return res
 }
 
+func (ec *executionContext) marshalNSharedLink2ᚕᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsharedlinkᚐLinkᚄ(ctx context.Context, sel ast.SelectionSet, v []*sharedlink.Link) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 32, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNSharedLink2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsharedlinkᚐLink(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNSharedLink2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsharedlinkᚐLink(ctx context.Context, sel ast.SelectionSet, v *sharedlink.Link) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SharedLink!")
+		return graphql.Null
+	}
+	return ec._SharedLink(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNSite2ᚕᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋworkspaceᚋsiteᚐSiteᚄ(ctx context.Context, sel ast.SelectionSet, v []*site.Site) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 32, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -32825,6 +36456,36 @@ func (ec *executionContext) marshalNString2ᚕstringᚄ(ctx context.Context, sel
 	}
 
 	return ret
+}
+
+func (ec *executionContext) unmarshalNSubscriptionChannel2githubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsubscriptionᚐChannel(ctx context.Context, v any) (subscription.Channel, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := subscription.Channel(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNSubscriptionChannel2githubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsubscriptionᚐChannel(ctx context.Context, sel ast.SelectionSet, v subscription.Channel) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "SubscriptionChannel!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNSubscriptionKind2githubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsubscriptionᚐKind(ctx context.Context, v any) (subscription.Kind, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := subscription.Kind(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNSubscriptionKind2githubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsubscriptionᚐKind(ctx context.Context, sel ast.SelectionSet, v subscription.Kind) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "SubscriptionKind!")
+	}
+	return res
 }
 
 func (ec *executionContext) marshalNSurge2ᚕᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋengagementᚋeditorialᚐSurgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*editorial.Surge) graphql.Marshaler {
@@ -33282,6 +36943,13 @@ func (ec *executionContext) unmarshalOFunnelStep2ᚕgithubᚗcomᚋseedᚑe28fa5
 		}
 	}
 	return res, nil
+}
+
+func (ec *executionContext) marshalOHeldLink2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋteamᚋsharedlinkᚐLink(ctx context.Context, sel ast.SelectionSet, v *sharedlink.Link) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._HeldLink(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOID2ᚖstring(ctx context.Context, v any) (*string, error) {

@@ -17,6 +17,8 @@ import (
 	"github.com/dogear/dogear/internal/engagement/explore"
 	"github.com/dogear/dogear/internal/engagement/mirror"
 	"github.com/dogear/dogear/internal/engagement/report"
+	"github.com/dogear/dogear/internal/team/sharedlink"
+	"github.com/dogear/dogear/internal/team/subscription"
 	"github.com/dogear/dogear/internal/workspace/account"
 	"github.com/dogear/dogear/internal/workspace/site"
 )
@@ -39,7 +41,7 @@ type AppSettings struct {
 	EventTypes []string `json:"eventTypes"`
 }
 
-// Who is calling: a user who has signed in, or a token.
+// Who is calling: a user who has signed in, a token, or someone with a shared link.
 type Caller struct {
 	// What the caller may do.
 	FullRole account.Role `json:"fullRole"`
@@ -49,6 +51,10 @@ type Caller struct {
 	UserID *string `json:"userId,omitempty"`
 	// The user's email address; null for a token.
 	Email *string `json:"email,omitempty"`
+	// Whether the caller is a user who can sign in with a password.
+	HasPassword bool `json:"hasPassword"`
+	// The shared link that the caller holds, if any.
+	Link *sharedlink.Link `json:"link,omitempty"`
 }
 
 // A new API token.
@@ -91,6 +97,22 @@ type CreateSegmentInput struct {
 	Name string `json:"name"`
 	// From 1 to 20 conditions, within 16 KiB as JSON.
 	Where []*explore.Condition `json:"where"`
+}
+
+// A new shared link.
+type CreateSharedLinkInput struct {
+	// The site's slug.
+	Site string `json:"site"`
+	// Whom or what it is for: 1 to 100 characters.
+	Name string `json:"name"`
+	// Up to 10 conditions, for an ENGAGEMENT site. None may be negative with the scope SESSION or VISITOR.
+	Where []*explore.Condition `json:"where"`
+	// 10 to 256 characters.
+	Password *string `json:"password,omitempty"`
+	// When it stops working.
+	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
+	// Up to 20 origins whose pages may show it in a frame, such as `https://wiki.example.com`.
+	FrameOrigins []string `json:"frameOrigins"`
 }
 
 // A new site.
@@ -149,12 +171,36 @@ type CreateSiteInput struct {
 	RetentionDays *int `json:"retentionDays,omitempty"`
 }
 
+// A new subscription.
+type CreateSubscriptionInput struct {
+	// The site's slug.
+	Site string `json:"site"`
+	// What to send.
+	Kind subscription.Kind `json:"kind"`
+	// How.
+	Channel subscription.Channel `json:"channel"`
+	// An email address, or the URL of a webhook.
+	To string `json:"to"`
+	// A segment's id. Left out: the whole site.
+	Segment *string `json:"segment,omitempty"`
+}
+
 // A new user.
 type CreateUserInput struct {
 	// The address to sign in with, in any letter case. No mail is sent to it.
 	Email string `json:"email"`
 	// 10 to 256 characters.
 	Password string `json:"password"`
+	// What they may do.
+	Role account.Role `json:"role"`
+	// The slugs of the sites that a viewer or an editor has. Must be empty for an admin.
+	Sites []string `json:"sites"`
+}
+
+// Someone to invite.
+type InviteUserInput struct {
+	// The address to sign in with, in any letter case.
+	Email string `json:"email"`
 	// What they may do.
 	Role account.Role `json:"role"`
 	// The slugs of the sites that a viewer or an editor has. Must be empty for an admin.
@@ -189,6 +235,10 @@ type Server struct {
 	SitesSharingOrigin []string `json:"sitesSharingOrigin"`
 	// The address of the proxy that forwarded this very request, if it is not in `DOGEAR_TRUSTED_PROXIES`: all its clients then share one rate limit and one country. Null unless the caller is an admin.
 	UntrustedProxy *string `json:"untrustedProxy,omitempty"`
+	// Whether there is a mail server.
+	SendsMail bool `json:"sendsMail"`
+	// Whether users may sign in with a password.
+	Passwords bool `json:"passwords"`
 }
 
 // What helps to get a site's snippet working.

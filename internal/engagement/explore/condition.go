@@ -56,6 +56,8 @@ type Condition struct {
 	Scope     Scope    `json:"scope"`
 	// And is more that the same event must fit.
 	And []Condition `json:"and,omitempty"`
+	// Fence makes it as if the events that it leaves out were not there: the scopes of the other conditions do not see them.
+	Fence bool `json:"-"`
 }
 
 func (c *Condition) dimension() *Dimension { return Find(c.name()) }
@@ -69,6 +71,12 @@ func (c *Condition) name() Name {
 
 // ofOneValue reports whether c can be judged by one of an event's columns alone.
 func (c *Condition) ofOneValue() bool { return c.Scope == EventScope && len(c.And) == 0 }
+
+// OfPages reports whether c keeps or drops each page with all its events.
+func (c *Condition) OfPages() bool { return c.ofOneValue() && c.dimension().Kind == OfPage }
+
+// DropsWholeVisits reports whether c leaves out a session or a visitor for what is in it.
+func (c *Condition) DropsWholeVisits() bool { return c.Scope != EventScope && c.negative() }
 
 func (c *Condition) negative() bool { return c.Op == IsNot || c.Op == NotContains }
 

@@ -52,6 +52,8 @@ type Dimension struct {
 	Label, Description string
 	Kind               Kind
 	IsPath             bool
+	// TellsOfOthers says that an event's value tells of other pages or days than its own.
+	TellsOfOthers bool
 
 	// value is stored with each row.
 	value func(*Row) string

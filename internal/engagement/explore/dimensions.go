@@ -103,12 +103,12 @@ var Dimensions = []*Dimension{
 		value:       func(r *Row) string { return strconv.Itoa(r.status()) },
 	},
 	{
-		Name: "PREVIOUS_PAGE", Label: "Previous page", Kind: OfView, IsPath: true,
+		Name: "PREVIOUS_PAGE", Label: "Previous page", Kind: OfView, IsPath: true, TellsOfOthers: true,
 		Description: "The path of the session's pageview before this one; empty if there is none.",
 		value:       func(r *Row) string { return r.previousPath },
 	},
 	{
-		Name: "NEXT_PAGE", Label: "Next page", Kind: OfView, IsPath: true,
+		Name: "NEXT_PAGE", Label: "Next page", Kind: OfView, IsPath: true, TellsOfOthers: true,
 		Description: "The path of the session's pageview after this one; empty if there is none.",
 		value:       func(r *Row) string { return r.nextPath },
 	},
@@ -149,12 +149,12 @@ var Dimensions = []*Dimension{
 		value:       func(r *Row) string { return r.session.entry.UTM.Content },
 	},
 	{
-		Name: "ENTRY_PAGE", Label: "Entry page", Kind: OfSession, IsPath: true,
+		Name: "ENTRY_PAGE", Label: "Entry page", Kind: OfSession, IsPath: true, TellsOfOthers: true,
 		Description: "The path of the session's first pageview.",
 		value:       func(r *Row) string { return r.session.entry.Path },
 	},
 	{
-		Name: "EXIT_PAGE", Label: "Exit page", Kind: OfSession, IsPath: true,
+		Name: "EXIT_PAGE", Label: "Exit page", Kind: OfSession, IsPath: true, TellsOfOthers: true,
 		Description: "The path of the session's last pageview.",
 		value:       func(r *Row) string { return r.session.exitPath },
 	},
@@ -189,7 +189,7 @@ var Dimensions = []*Dimension{
 		value:       func(r *Row) string { return r.session.first.Language },
 	},
 	{
-		Name: "LOYALTY", Label: "Loyalty", Kind: OfSession,
+		Name: "LOYALTY", Label: "Loyalty", Kind: OfSession, TellsOfOthers: true,
 		Description: "`new`, `returning` or `loyal`: the visitor had pageviews on 0, 1 to 3, or more of the 30 days before the session.",
 		value:       func(r *Row) string { return r.session.loyalty },
 	},

@@ -59,14 +59,29 @@ func (w *worker) filter() error {
 		return err
 	}
 	w.keep = append(w.keep[:0], w.present...)
-	for _, c := range byRow {
+	if err := w.keepFitting(byRow, true); err != nil {
+		return err
+	}
+	copy(w.present, w.keep)
+	if err := w.keepFitting(byRow, false); err != nil {
+		return err
+	}
+	if len(byRow) > 0 && !w.scoped {
+		w.dropUnkeptSpans()
+	}
+	return nil
+}
+
+// keepFitting applies the conditions that are fences, or those that are not.
+func (w *worker) keepFitting(conditions []*filter, fences bool) error {
+	for _, c := range conditions {
+		if c.Fence != fences {
+			continue
+		}
 		if err := w.findFitting(c); err != nil {
 			return err
 		}
 		intersect(w.keep, w.fit, c.negative())
-	}
-	if len(byRow) > 0 && !w.scoped {
-		w.dropUnkeptSpans()
 	}
 	return nil
 }

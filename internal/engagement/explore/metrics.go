@@ -66,6 +66,9 @@ type Metric struct {
 	value              func(t *Table, group int) (value float64, defined bool)
 }
 
+// TellsOfOthers reports whether m depends on events that a selection may have left out.
+func (m *Metric) TellsOfOthers() bool { return m.Needs.has(Bounces) }
+
 // MetricOf returns the metric that an order ranks by, or nil.
 func MetricOf(order Order) *Metric {
 	if i := slices.IndexFunc(Metrics, func(m *Metric) bool { return m.Order == order }); i >= 0 {

@@ -95,7 +95,7 @@ type viewFeed struct {
 func (f *viewFeed) start(c *catalog) {
 	var ofPages []filter
 	for i := range f.Where {
-		if condition := &f.Where[i]; condition.ofOneValue() && condition.dimension().Kind == OfPage {
+		if condition := &f.Where[i]; condition.OfPages() {
 			ofPages = append(ofPages, newFilter(condition))
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/dogear/dogear/db"
 	"github.com/dogear/dogear/internal/engagement/explore"
 	"github.com/dogear/dogear/internal/engagement/saved"
 	"github.com/dogear/dogear/internal/fault"
@@ -44,8 +44,10 @@ func Create(ctx context.Context, sites *site.Registry, s *site.Site, name string
 }
 
 // Update renames a goal, replaces its conditions, or both.
-func Update(ctx context.Context, sites *site.Registry, id string, change Change) (updated *explore.GoalRule, s *site.Site, err error) {
-	s, err = editOne(ctx, sites, id, func(goals []explore.GoalRule, at int) ([]explore.GoalRule, error) {
+func Update(
+	ctx context.Context, sites *site.Registry, id string, allowed site.Allowed, change Change,
+) (updated *explore.GoalRule, s *site.Site, err error) {
+	s, err = editOne(ctx, sites, id, allowed, func(goals []explore.GoalRule, at int) ([]explore.GoalRule, error) {
 		updated = &goals[at]
 		return goals, change.apply(updated, goals)
 	})
@@ -53,8 +55,8 @@ func Update(ctx context.Context, sites *site.Registry, id string, change Change)
 }
 
 // Delete removes a goal.
-func Delete(ctx context.Context, sites *site.Registry, id string) (*site.Site, error) {
-	return editOne(ctx, sites, id, func(goals []explore.GoalRule, at int) ([]explore.GoalRule, error) {
+func Delete(ctx context.Context, sites *site.Registry, id string, allowed site.Allowed) (*site.Site, error) {
+	return editOne(ctx, sites, id, allowed, func(goals []explore.GoalRule, at int) ([]explore.GoalRule, error) {
 		return slices.Delete(goals, at, at+1), nil
 	})
 }
@@ -83,11 +85,15 @@ func (c Change) apply(goal *explore.GoalRule, all []explore.GoalRule) (err error
 
 // editOne finds a goal by its id, which starts with its site's.
 func editOne(
-	ctx context.Context, sites *site.Registry, id string, change func(goals []explore.GoalRule, at int) ([]explore.GoalRule, error),
+	ctx context.Context, sites *site.Registry, id string, allowed site.Allowed,
+	change func(goals []explore.GoalRule, at int) ([]explore.GoalRule, error),
 ) (*site.Site, error) {
 	start, _, _ := strings.Cut(id, "-")
-	siteID, _ := strconv.ParseInt(start, 10, 32)
-	s, err := edit(ctx, sites, int32(siteID), func(goals []explore.GoalRule) ([]explore.GoalRule, error) {
+	siteID := db.ParseID(start)
+	if !allowed(siteID) {
+		return nil, errNotFound
+	}
+	s, err := edit(ctx, sites, siteID, func(goals []explore.GoalRule) ([]explore.GoalRule, error) {
 		if at := slices.IndexFunc(goals, func(g explore.GoalRule) bool { return g.ID == id }); at >= 0 {
 			return change(goals, at)
 		}

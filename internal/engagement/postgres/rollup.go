@@ -76,6 +76,11 @@ func (s *Store) RollupAge(ctx context.Context) (time.Duration, error) {
 	return time.Duration(seconds * float64(time.Second)), err
 }
 
+// IsBehind reports whether a site's reports lack an event that has waited for minutes.
+func (s *Store) IsBehind(ctx context.Context, siteID int32) (bool, error) {
+	return db.New(s.pool).RollupIsBehind(ctx, siteID)
+}
+
 type mark = db.RollupMarkClaimBothEndsRow
 
 // countMarks returns what it had no time for.

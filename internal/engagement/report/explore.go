@@ -28,6 +28,8 @@ type Question struct {
 	// RowMetrics and TotalMetrics are the only ones that are worked out.
 	RowMetrics, TotalMetrics []*explore.Metric
 	SkipRows                 bool
+	// TitlesNeedHost gives no title to a row that names only a path, which could be that of a page on another host.
+	TitlesNeedHost bool
 }
 
 // Exploration is the answer to a question.

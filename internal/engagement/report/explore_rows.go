@@ -52,8 +52,10 @@ func (q *Question) pageFinder() func(keys []string) string {
 		switch {
 		case pathAt < 0 || !strings.HasPrefix(keys[pathAt], "/"):
 			return ""
-		case hostAt >= 0 && q.By[pathAt] == explore.Page:
+		case hostAt >= 0 && q.By[pathAt] == explore.Page && (keys[hostAt] != "" || !q.TitlesNeedHost):
 			return keys[hostAt] + keys[pathAt]
+		case q.TitlesNeedHost:
+			return ""
 		}
 		return keys[pathAt]
 	}

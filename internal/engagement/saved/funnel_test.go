@@ -17,7 +17,7 @@ func TestAFunnelsLifeBesideASegmentOfItsName(t *testing.T) {
 	steps := []explore.Step{{Name: new("Read"), Where: pages("/a")}, {Where: pages("/pricing")}}
 	made, err := funnels.Create(ctx, f.blog, &saved.Funnel{Header: saved.Header{Name: "Buyers"}, Steps: steps, WindowHours: 168})
 	must(t, err)
-	_, err = funnels.Update(ctx, made.ID, saved.FunnelChange{WindowHours: new(24)}.Apply)
+	_, err = funnels.Update(ctx, made.ID, anySite, saved.FunnelChange{WindowHours: new(24)}.Apply)
 	must(t, err)
 
 	for want, change := range map[string]saved.FunnelChange{
@@ -26,11 +26,11 @@ func TestAFunnelsLifeBesideASegmentOfItsName(t *testing.T) {
 		"steps[1].where[0]": {Steps: []explore.Step{steps[0], {Where: pages()}}},
 		"windowHours: must": {WindowHours: new(0)},
 	} {
-		if _, err := funnels.Update(ctx, made.ID, change.Apply); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := funnels.Update(ctx, made.ID, anySite, change.Apply); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
-	for _, err := range []error{funnels.Delete(ctx, namesake.ID), f.Delete(ctx, made.ID)} {
+	for _, err := range []error{funnels.Delete(ctx, namesake.ID, anySite), f.Delete(ctx, made.ID, anySite)} {
 		if fault.CodeOf(err) != fault.CodeNotFound {
 			t.Errorf("an id of the other kind: %v", err)
 		}
@@ -40,7 +40,7 @@ func TestAFunnelsLifeBesideASegmentOfItsName(t *testing.T) {
 		t.Error(err, diff)
 	}
 
-	must(t, funnels.Delete(ctx, made.ID))
+	must(t, funnels.Delete(ctx, made.ID, anySite))
 	if listed, err = funnels.List(ctx, f.blog); err != nil || len(listed) > 0 {
 		t.Errorf("after the delete: %v, %v", listed, err)
 	}

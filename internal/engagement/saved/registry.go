@@ -41,6 +41,15 @@ func (r *Registry[T, Q]) List(ctx context.Context, s *site.Site) ([]Q, error) {
 	return questions, nil
 }
 
+// Get returns one of a site's questions.
+func (r *Registry[T, Q]) Get(ctx context.Context, s *site.Site, id string) (Q, error) {
+	row, err := db.New(r.pool).SavedGet(ctx, db.ParseID(id), s.ID, r.kind().name)
+	if db.IsMissing(err) {
+		return nil, r.notFound()
+	}
+	return decode[T, Q](row, err)
+}
+
 // Create adds a question to an engagement site.
 func (r *Registry[T, Q]) Create(ctx context.Context, s *site.Site, draft Q) (created Q, err error) {
 	if err := s.Require(site.Engagement, r.kind().mutation); err != nil {
@@ -51,10 +60,7 @@ func (r *Registry[T, Q]) Create(ctx context.Context, s *site.Site, draft Q) (cre
 		return nil, err
 	}
 	err = db.Write(ctx, r.pool, func(tx *db.Tx) error {
-		switch locked, err := tx.SiteLockBySlug(ctx, s.Slug); {
-		case db.IsMissing(err) || err == nil && locked.ID != s.ID:
-			return site.NotFound(s.Slug)
-		case err != nil:
+		if err := s.Lock(ctx, tx); err != nil {
 			return err
 		}
 		if err := r.checkRoom(ctx, tx, s.ID, 0, row.Name); err != nil {
@@ -66,13 +72,19 @@ func (r *Registry[T, Q]) Create(ctx context.Context, s *site.Site, draft Q) (cre
 	return created, err
 }
 
+// lock finds a question of a site that allowed accepts. Any other looks like one that does not exist.
+func (r *Registry[T, Q]) lock(ctx context.Context, tx *db.Tx, id string, allowed site.Allowed) (db.SavedQuestion, error) {
+	row, err := tx.SavedLock(ctx, db.ParseID(id), r.kind().name)
+	if db.IsMissing(err) || err == nil && !allowed(row.SiteID) {
+		err = r.notFound()
+	}
+	return row, err
+}
+
 // Update stores what change makes of a question.
-func (r *Registry[T, Q]) Update(ctx context.Context, id string, change func(Q)) (updated Q, err error) {
+func (r *Registry[T, Q]) Update(ctx context.Context, id string, allowed site.Allowed, change func(Q)) (updated Q, err error) {
 	err = db.Write(ctx, r.pool, func(tx *db.Tx) error {
-		row, err := tx.SavedLock(ctx, parseID(id), r.kind().name)
-		if db.IsMissing(err) {
-			return r.notFound()
-		}
+		row, err := r.lock(ctx, tx, id, allowed)
 		q, err := decode[T, Q](row, err)
 		if err != nil {
 			return err
@@ -105,10 +117,12 @@ func (r *Registry[T, Q]) checkRoom(ctx context.Context, tx *db.Tx, siteID, id in
 }
 
 // Delete removes a question.
-func (r *Registry[T, Q]) Delete(ctx context.Context, id string) error {
-	deleted, err := db.New(r.pool).SavedDelete(ctx, parseID(id), r.kind().name)
-	if err == nil && deleted == 0 {
-		return r.notFound()
-	}
-	return err
+func (r *Registry[T, Q]) Delete(ctx context.Context, id string, allowed site.Allowed) error {
+	return db.Write(ctx, r.pool, func(tx *db.Tx) error {
+		row, err := r.lock(ctx, tx, id, allowed)
+		if err != nil {
+			return err
+		}
+		return tx.SavedDelete(ctx, row.ID)
+	})
 }

@@ -67,16 +67,16 @@ func TestASegmentsLife(t *testing.T) {
 	f.create(t, f.Site(t, "other", "UTC"), "apple")
 	expectList(t, f.Segments, f.blog, apple, &saved.Segment{Header: saved.Header{ID: zebra.ID, Name: "Zebra"}, Where: finishers})
 
-	_, err := f.Update(ctx, apple.ID, saved.SegmentChange{Where: pages("/b")}.Apply)
+	_, err := f.Update(ctx, apple.ID, anySite, saved.SegmentChange{Where: pages("/b")}.Apply)
 	must(t, err)
-	_, err = f.Update(ctx, apple.ID, saved.SegmentChange{Name: new("Apple")}.Apply)
+	_, err = f.Update(ctx, apple.ID, anySite, saved.SegmentChange{Name: new("Apple")}.Apply)
 	must(t, err)
-	must(t, f.Delete(ctx, zebra.ID))
+	must(t, f.Delete(ctx, zebra.ID, anySite))
 	expectList(t, f.Segments, f.blog, &saved.Segment{Header: saved.Header{ID: apple.ID, Name: "Apple"}, Where: pages("/b")})
 
 	for _, id := range []string{zebra.ID, "x", "99999999999"} {
-		_, err := f.Update(ctx, id, saved.SegmentChange{}.Apply)
-		if deleteErr := f.Delete(ctx, id); fault.CodeOf(err) != fault.CodeNotFound || fault.CodeOf(deleteErr) != fault.CodeNotFound {
+		_, err := f.Update(ctx, id, anySite, saved.SegmentChange{}.Apply)
+		if deleteErr := f.Delete(ctx, id, anySite); fault.CodeOf(err) != fault.CodeNotFound || fault.CodeOf(deleteErr) != fault.CodeNotFound {
 			t.Errorf("the id %s: %v, %v", id, err, deleteErr)
 		}
 	}
@@ -100,7 +100,7 @@ func TestABadSegmentIsRefusedAndChangesNothing(t *testing.T) {
 		{"new", pages(slices.Repeat([]string{strings.Repeat("x", 2000)}, 9)...), "where: over the limit"},
 	} {
 		_, createErr := f.Create(t.Context(), f.blog, segment(c.name, c.where))
-		_, updateErr := f.Update(t.Context(), own.ID, saved.SegmentChange{Name: &c.name, Where: c.where}.Apply)
+		_, updateErr := f.Update(t.Context(), own.ID, anySite, saved.SegmentChange{Name: &c.name, Where: c.where}.Apply)
 		for _, err := range []error{createErr, updateErr} {
 			if fault.CodeOf(err) == "" || !strings.HasPrefix(err.Error(), c.want) {
 				t.Errorf("%.20q: %v, want %s", c.name, err, c.want)
@@ -134,7 +134,7 @@ func TestConcurrentSavesKeepToTheLimitAndToOneName(t *testing.T) {
 	if err != nil || len(all) != saved.MaxPerSite {
 		t.Fatalf("%d segments: %v", len(all), err)
 	}
-	_, err = f.Update(t.Context(), all[0].ID, saved.SegmentChange{Name: new("renamed when full"), Where: finishers}.Apply)
+	_, err = f.Update(t.Context(), all[0].ID, anySite, saved.SegmentChange{Name: new("renamed when full"), Where: finishers}.Apply)
 	must(t, err)
 }
 
@@ -158,7 +158,7 @@ func TestSegmentsAreInABackupAndGoWithTheirSite(t *testing.T) {
 	must(t, f.Sites.Delete(ctx, f.blog.Slug))
 	successor := f.Site(t, f.blog.Slug, "UTC")
 	_, createErr := f.Create(ctx, f.blog, segment("late", finishers))
-	_, updateErr := f.Update(ctx, first.ID, saved.SegmentChange{}.Apply)
+	_, updateErr := f.Update(ctx, first.ID, anySite, saved.SegmentChange{}.Apply)
 	if fault.CodeOf(createErr) != fault.CodeNotFound || fault.CodeOf(updateErr) != fault.CodeNotFound {
 		t.Errorf("on a deleted site: %v, %v", createErr, updateErr)
 	}
@@ -167,3 +167,5 @@ func TestSegmentsAreInABackupAndGoWithTheirSite(t *testing.T) {
 	expectList(t, f.Segments, successor)
 	expectList(t, f.Segments, other, kept)
 }
+
+func anySite(int32) bool { return true }

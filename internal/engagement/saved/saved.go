@@ -4,7 +4,6 @@ package saved
 import (
 	"encoding/json"
 	"fmt"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -73,18 +72,9 @@ func decode[T any, Q question[T]](row db.SavedQuestion, err error) (Q, error) {
 		return nil, err
 	}
 	q := Q(new(T))
-	*q.header() = Header{strconv.Itoa(int(row.ID)), row.Name}
+	*q.header() = Header{db.FormatID(row.ID), row.Name}
 	if err := json.Unmarshal(row.Definition, q); err != nil {
 		return nil, fmt.Errorf("%s %d: %w", row.Kind, row.ID, err)
 	}
 	return q, nil
-}
-
-// parseID returns 0, which no question has, for what is no id.
-func parseID(text string) int32 {
-	id, err := strconv.ParseInt(text, 10, 32)
-	if err != nil {
-		return 0
-	}
-	return int32(id)
 }

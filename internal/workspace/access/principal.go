@@ -18,13 +18,19 @@ type Principal struct {
 	Editor bool
 	// User is who has signed in. It is nil for a token.
 	User *User
+	// Link is set for a caller who holds a shared link, and so may read only a part of their one site.
+	Link Link
 	// UntrustedProxy is valid if the request was forwarded, by a proxy whose headers are not believed.
 	UntrustedProxy netip.Addr
 }
 
+// Link is a shared link. Package sharedlink owns what it allows.
+type Link interface{ LinkID() int32 }
+
 // User names a caller who has signed in.
 type User struct {
-	ID, Email string
+	ID, Email   string
+	HasPassword bool
 }
 
 // CanRead reports whether p may read a site, or even learn that it exists.

@@ -1,12 +1,11 @@
 // Package account owns users and API tokens: their passwords, roles and grants, their
-// sign-ins, and the link that makes the first admin. All of it lives in the primary
+// sign-ins and identities, and the links that let someone in. All of it lives in the primary
 // database, and a change holds on every node at once. Only Senders keeps any of it in memory.
 package account
 
 import (
 	"context"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -19,6 +18,9 @@ import (
 
 // Service reads and changes accounts. It does not ask who is calling.
 type Service struct {
+	// PasswordsOff refuses every password of a user. It is set before any call.
+	PasswordsOff bool
+
 	pool    *pgxpool.Pool
 	queries *db.Queries
 	now     func() time.Time
@@ -115,15 +117,4 @@ func (l siteList) grant(role string, siteIDs []int32) Grant {
 		}
 	}
 	return grant
-}
-
-func formatID(id int32) string { return strconv.Itoa(int(id)) }
-
-// parseID returns 0, which no row has, for text that is not an id.
-func parseID(text string) int32 {
-	id, err := strconv.ParseInt(text, 10, 32)
-	if err != nil {
-		return 0
-	}
-	return int32(id)
 }

@@ -55,7 +55,7 @@ func atOnce(n int, fn func(i int) error) int {
 }
 
 func TestPasswordHash(t *testing.T) {
-	hash := must(hashPassword(t.Context(), "password", "caf\u00e9 au lait"))
+	hash := must(HashPassword(t.Context(), "password", "caf\u00e9 au lait"))
 	if !strings.HasPrefix(hash, "$argon2id$v=19$m=19456,t=2,p=1$") {
 		t.Errorf("got %s", hash)
 	}

@@ -39,7 +39,11 @@ func (s *Service) CreateFirstAdmin(ctx context.Context, token, email, password s
 	if err := s.checkLink(ctx, s.queries, token); err != nil {
 		return signIn, err
 	}
-	user, err := s.newUser(ctx, email, password)
+	chosen := &password
+	if s.PasswordsOff {
+		chosen = nil
+	}
+	user, err := s.newUser(ctx, email, chosen)
 	if err != nil {
 		return signIn, err
 	}

@@ -79,8 +79,8 @@ func parseHash(text string) (h passwordHash, err error) {
 	return h, nil
 }
 
-// hashPassword checks a new password and returns its hash. field names it in a fault.
-func hashPassword(ctx context.Context, field, password string) (string, error) {
+// HashPassword checks a new password and returns its hash. field names it in a fault.
+func HashPassword(ctx context.Context, field, password string) (string, error) {
 	if length := utf8.RuneCountInString(password); length < minPasswordLength || length > maxPasswordLength || !utf8.ValidString(password) {
 		return "", fault.Invalid("%s: must be %d to %d characters", field, minPasswordLength, maxPasswordLength)
 	}
@@ -90,7 +90,7 @@ func hashPassword(ctx context.Context, field, password string) (string, error) {
 	return hash.String(), err
 }
 
-// passwordMatches takes as long for the empty hash, that of a user who does not exist, as for any other.
+// passwordMatches takes as long for the empty hash, that of a user who does not exist or has none, as for any other.
 func passwordMatches(ctx context.Context, stored, password string) (matches bool, err error) {
 	hash := newHash()
 	if stored != "" {

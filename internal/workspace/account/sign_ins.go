@@ -21,6 +21,8 @@ var (
 	ErrAnonymous = errors.New("no valid credentials")
 	// ErrWrongPassword is also the answer to an email address that no user has.
 	ErrWrongPassword = errors.New("the email or the password is wrong")
+
+	errPasswordsOff = fault.Forbidden("passwords are turned off here: use single sign-on")
 )
 
 // SignIn is the secret by which a browser is known as a user. Only its digest is stored.
@@ -37,22 +39,31 @@ func (s *Service) SignIn(ctx context.Context, email, password string, client net
 
 // checkPassword does the same work, and gives the same answer, whether or not the user exists.
 func (s *Service) checkPassword(ctx context.Context, email, password string, client netip.Addr) (db.User, error) {
-	email, _ = normaliseEmail(email) // "" is an address that no user has
-	counters := countersOf(email, client)
-	if err := s.countAttempt(ctx, counters); err != nil {
-		return db.User{}, err
+	if s.PasswordsOff {
+		return db.User{}, errPasswordsOff
 	}
+	email, _ = NormaliseEmail(email) // "" is an address that no user has
 	user, err := s.queries.UserGetByEmail(ctx, email)
 	if err != nil && !db.IsMissing(err) {
 		return db.User{}, err
 	}
-	switch matches, err := passwordMatches(ctx, user.PasswordHash, password); {
-	case err != nil:
-		return db.User{}, err
-	case !matches:
-		return db.User{}, ErrWrongPassword
+	return user, s.CheckPassword(ctx, email, user.PasswordHash, password, client)
+}
+
+// CheckPassword compares a password that came from client with a hash, which "" never matches. Attempts
+// are counted under owner: an email address, or another name. It can fail with ErrWrongPassword or a *Throttled.
+func (s *Service) CheckPassword(ctx context.Context, owner, hash, password string, client netip.Addr) error {
+	counters := countersOf(owner, client)
+	if err := s.countAttempt(ctx, counters); err != nil {
+		return err
 	}
-	return user, s.refundAttempt(ctx, counters)
+	switch matches, err := passwordMatches(ctx, hash, password); {
+	case err != nil:
+		return err
+	case !matches:
+		return ErrWrongPassword
+	}
+	return s.refundAttempt(ctx, counters)
 }
 
 func (s *Service) startSignIn(ctx context.Context, queries *db.Queries, user db.User) (SignIn, error) {
@@ -75,7 +86,7 @@ func (s *Service) SignedIn(ctx context.Context, signIn SignIn) (access.Principal
 		return access.Principal{}, err
 	}
 	p := principal(user.Role, user.SiteIds)
-	p.User = &access.User{ID: formatID(user.ID), Email: user.Email}
+	p.User = &access.User{ID: db.FormatID(user.ID), Email: user.Email, HasPassword: user.PasswordHash != "" && !s.PasswordsOff}
 	return p, nil
 }
 
@@ -94,7 +105,7 @@ func (s *Service) ChangePassword(ctx context.Context, email, current, next strin
 	} else if err != nil {
 		return "", err
 	}
-	hash, err := hashPassword(ctx, "newPassword", next)
+	hash, err := HashPassword(ctx, "newPassword", next)
 	if err != nil {
 		return "", err
 	}
@@ -102,7 +113,7 @@ func (s *Service) ChangePassword(ctx context.Context, email, current, next strin
 		if replaced, err := tx.UserReplacePassword(ctx, hash, user.ID, user.PasswordHash); err != nil || replaced == 0 {
 			return cmp.Or(err, wrong)
 		}
-		if err := tx.SignInDeleteByUser(ctx, user.ID); err != nil {
+		if err := closeOldWays(ctx, tx, user); err != nil {
 			return err
 		}
 		user.PasswordHash = hash
@@ -110,6 +121,17 @@ func (s *Service) ChangePassword(ctx context.Context, email, current, next strin
 		return err
 	})
 	return signIn, err
+}
+
+// closeOldWays follows a new password. It ends a user's sign-ins and links, and lifts the throttle on their email.
+func closeOldWays(ctx context.Context, tx *db.Tx, user db.User) error {
+	if err := tx.SignInDeleteByUser(ctx, user.ID); err != nil {
+		return err
+	}
+	if err := tx.UserLinkDeleteByUser(ctx, user.ID); err != nil {
+		return err
+	}
+	return tx.PasswordAttemptClear(ctx, emailCounter(user.Email))
 }
 
 // Expire deletes the sign-ins, links and counts of attempts that have run out.

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -24,10 +25,12 @@ const (
 // Throttled is the answer to a password that was not checked, since too many were wrong.
 type Throttled struct {
 	Wait time.Duration
+	// of is what there were too many of, if not wrong passwords.
+	of string
 }
 
 func (t *Throttled) Error() string {
-	return fmt.Sprintf("too many wrong passwords: try again in %.0f min", math.Ceil(t.Wait.Minutes()))
+	return fmt.Sprintf("too many %s: try again in %.0f min", cmp.Or(t.of, "wrong passwords"), math.Ceil(t.Wait.Minutes()))
 }
 
 type counter struct {

@@ -37,7 +37,7 @@ type NewToken struct {
 }
 
 func (l siteList) token(row db.ApiToken) *Token {
-	return &Token{formatID(row.ID), row.Name, row.Hint, l.grant(row.Role, row.SiteIds), row.CreatedAt, row.LastUsedAt}
+	return &Token{db.FormatID(row.ID), row.Name, row.Hint, l.grant(row.Role, row.SiteIds), row.CreatedAt, row.LastUsedAt}
 }
 
 // CreateToken makes an API token.
@@ -80,7 +80,7 @@ func (s *Service) Tokens(ctx context.Context) ([]*Token, error) {
 
 // RevokeToken deletes an API token. It returns once no node takes a beacon with it.
 func (s *Service) RevokeToken(ctx context.Context, id string) error {
-	deleted, err := s.queries.TokenDelete(ctx, parseID(id))
+	deleted, err := s.queries.TokenDelete(ctx, db.ParseID(id))
 	if err == nil && deleted == 0 {
 		return fault.NotFound("there is no API token with that id")
 	}

@@ -19,14 +19,15 @@ type User struct {
 	Grant
 	CreatedAt    time.Time
 	LastSignInAt *time.Time
+	HasPassword  bool
 }
 
 func (l siteList) user(row db.User) *User {
-	return &User{formatID(row.ID), row.Email, l.grant(row.Role, row.SiteIds), row.CreatedAt, row.LastSignInAt}
+	return &User{db.FormatID(row.ID), row.Email, l.grant(row.Role, row.SiteIds), row.CreatedAt, row.LastSignInAt, row.PasswordHash != ""}
 }
 
-// normaliseEmail spells an address as it is stored.
-func normaliseEmail(text string) (string, error) {
+// NormaliseEmail spells an address as it is stored.
+func NormaliseEmail(text string) (string, error) {
 	email := strings.ToLower(strings.TrimSpace(text))
 	if parsed, err := mail.ParseAddress(email); err != nil || parsed.Address != email || len(email) > 254 || scrub.HasControl(email) {
 		return "", fault.Invalid("email: must be an address such as name@example.com")
@@ -50,7 +51,7 @@ func (s *Service) Users(ctx context.Context) ([]*User, error) {
 
 // UserID returns the id of the user who has that email address.
 func (s *Service) UserID(ctx context.Context, email string) (string, error) {
-	email, err := normaliseEmail(email)
+	email, err := NormaliseEmail(email)
 	if err != nil {
 		return "", err
 	}
@@ -58,11 +59,20 @@ func (s *Service) UserID(ctx context.Context, email string) (string, error) {
 	if db.IsMissing(err) {
 		return "", fault.NotFound("there is no user %s", email)
 	}
-	return formatID(row.ID), err
+	return db.FormatID(row.ID), err
 }
 
 // CreateUser adds a user.
-func (s *Service) CreateUser(ctx context.Context, email, password string, grant Grant) (created *User, err error) {
+func (s *Service) CreateUser(ctx context.Context, email, password string, grant Grant) (*User, error) {
+	return s.createUser(ctx, email, &password, grant)
+}
+
+// InviteUser adds a user who has no password. They get in by a link, or by single sign-on.
+func (s *Service) InviteUser(ctx context.Context, email string, grant Grant) (*User, error) {
+	return s.createUser(ctx, email, nil, grant)
+}
+
+func (s *Service) createUser(ctx context.Context, email string, password *string, grant Grant) (created *User, err error) {
 	user, err := s.newUser(ctx, email, password)
 	if err != nil {
 		return nil, err
@@ -76,12 +86,13 @@ func (s *Service) CreateUser(ctx context.Context, email, password string, grant 
 }
 
 // newUser does the slow part of adding a user, so that it is not done under a lock.
-func (s *Service) newUser(ctx context.Context, email, password string) (user db.UserCreateParams, err error) {
-	if user.Email, err = normaliseEmail(email); err != nil {
+func (s *Service) newUser(ctx context.Context, email string, password *string) (user db.UserCreateParams, err error) {
+	if user.Email, err = NormaliseEmail(email); err != nil {
 		return user, err
 	}
-	user.CreatedAt = s.now()
-	user.PasswordHash, err = hashPassword(ctx, "password", password)
+	if user.CreatedAt = s.now(); password != nil {
+		user.PasswordHash, err = HashPassword(ctx, "password", *password)
+	}
 	return user, err
 }
 
@@ -107,7 +118,7 @@ type UserChange struct {
 func (s *Service) UpdateUser(ctx context.Context, id string, change UserChange) (updated *User, err error) {
 	var hash string
 	if change.Password != nil {
-		if hash, err = hashPassword(ctx, "password", *change.Password); err != nil {
+		if hash, err = HashPassword(ctx, "password", *change.Password); err != nil {
 			return nil, err
 		}
 	}
@@ -129,10 +140,7 @@ func (s *Service) UpdateUser(ctx context.Context, id string, change UserChange) 
 		if updated = sites.user(row); err != nil || hash == "" {
 			return err
 		}
-		if err := tx.SignInDeleteByUser(ctx, old.ID); err != nil {
-			return err
-		}
-		return tx.PasswordAttemptClear(ctx, emailCounter(old.Email))
+		return closeOldWays(ctx, tx, old)
 	})
 	return updated, err
 }
@@ -144,7 +152,7 @@ func (s *Service) DeleteUser(ctx context.Context, id string) error {
 
 func (s *Service) changeUser(ctx context.Context, id string, fn func(*db.Tx, siteList, db.User) error) error {
 	return s.changeUsers(ctx, func(tx *db.Tx, sites siteList) error {
-		old, err := tx.UserGet(ctx, parseID(id))
+		old, err := tx.UserGet(ctx, db.ParseID(id))
 		if db.IsMissing(err) {
 			return fault.NotFound("there is no user with that id")
 		} else if err != nil {

@@ -153,6 +153,18 @@ func (r *Registry) change(ctx context.Context, slug string, fn func(*db.Tx, *Sit
 	})
 }
 
+// Lock holds the site's row until tx ends, so that nothing is added to a site whose purge has begun.
+func (s *Site) Lock(ctx context.Context, tx *db.Tx) error {
+	_, err := tx.SiteLock(ctx, s.ID)
+	if db.IsMissing(err) {
+		return NotFound(s.Slug)
+	}
+	return err
+}
+
+// Allowed reports whether a caller may change what belongs to a site.
+type Allowed func(siteID int32) bool
+
 // Get returns the site with that slug, or a fault of code NotFound.
 func (r *Registry) Get(ctx context.Context, slug string) (*Site, error) {
 	return bySlug(ctx, slug, db.New(r.pool).SiteGetBySlug)
