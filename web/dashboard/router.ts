@@ -5,6 +5,15 @@ import { Cell, useCell } from "./cell.ts";
 /** The path of the server's public URL, with no trailing slash. */
 export const root = document.documentElement.dataset.root ?? "";
 
+/** The server also answers without its path, for proxies that strip it. */
+const ownPath = () => location.pathname.slice(location.pathname.startsWith(`${root}/`) ? root.length : 0);
+
+/** On the page of a shared link, what comes before a view's path. Otherwise it is empty. */
+export const linkPath = ownPath().match(/^\/shared\/[^/]+/)?.[0] ?? "";
+
+/** A shared link's secret stays in the fragment of every address, which no request carries. */
+export const linkSecret = linkPath && location.hash.slice(1);
+
 /** Query parameters. An empty or missing value removes one. */
 export type Params = Record<string, string | undefined | null>;
 
@@ -14,8 +23,7 @@ export interface Route {
 }
 
 function read(): Route {
-  // The server also answers without its path, for proxies that strip it.
-  const path = location.pathname.slice(location.pathname.startsWith(`${root}/`) ? root.length : 0);
+  const path = ownPath().slice(linkPath.length);
   return { segments: path.split("/").filter(Boolean), params: new URLSearchParams(location.search) };
 }
 
@@ -31,7 +39,8 @@ export function href(path: string, params: Params = {}): string {
     Object.entries(params).filter((pair): pair is [string, string] => !!pair[1]),
   );
   // These need no escape in a query, and a path or a filter is easier to read with them.
-  return root + path + (query.size > 0 ? `?${query}`.replace(/%(2F|3A|2C|3B|40)/g, decodeURIComponent) : "");
+  const search = query.size > 0 ? `?${query}`.replace(/%(2F|3A|2C|3B|40)/g, decodeURIComponent) : "";
+  return root + linkPath + path + search + (linkSecret && `#${linkSecret}`);
 }
 
 /** Links to a view of a site, over the range that is chosen now. The filters follow within one site. */

@@ -3,6 +3,7 @@
 import { Cell } from "../cell.ts";
 import { root } from "../router.ts";
 import { ApiError, errorIn } from "./errors.ts";
+import { linkToken } from "./link-token.ts";
 
 /** An operation from a .gen.ts file. */
 export interface Operation<Data, Variables> {
@@ -11,8 +12,8 @@ export interface Operation<Data, Variables> {
   types?: (variables: Variables) => Data;
 }
 
-/** Becomes true when the server no longer knows who is asking. */
-export const signedOut = new Cell(false);
+/** Is set when the server no longer knows who is asking: to "locked" if a shared link needs its password. */
+export const signedOut = new Cell<boolean | "locked">(false);
 
 /** Counts the changes made from this tab. Every query on the screen runs again after one. */
 export const revision = new Cell(0);
@@ -33,12 +34,16 @@ export async function post<Reply>(
   { signal, timeoutMs = defaultTimeoutMs }: RequestOptions = {},
 ): Promise<Reply> {
   const timeout = AbortSignal.timeout(timeoutMs);
+  const token = linkToken();
   let response: Response;
   let text: string;
   try {
     response = await fetch(root + route, {
       method: "POST",
-      headers: { "Content-Type": body instanceof Blob ? "application/octet-stream" : "application/json" },
+      headers: {
+        "Content-Type": body instanceof Blob ? "application/octet-stream" : "application/json",
+        ...(token && { Authorization: `Bearer ${token}` }),
+      },
       body: body instanceof Blob ? body : JSON.stringify(body),
       signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
     });
@@ -75,7 +80,8 @@ export async function request<Data, Variables>(
   try {
     return (await post<{ data: Data }>("/graphql", { query: operation.text, variables }, options)).data;
   } catch (error) {
-    if (error instanceof ApiError && error.status === 401) signedOut.set(true);
+    if (error instanceof ApiError && error.status === 401)
+      signedOut.set(error.code === "PASSWORD_NEEDED" ? "locked" : true);
     throw error;
   }
 }

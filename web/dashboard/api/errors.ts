@@ -43,5 +43,5 @@ export function errorIn(reply: Refusal, status: number): ApiError | undefined {
 
 /** Whether the same request may well work if it is sent again. */
 export function isPassing(error: unknown): boolean {
-  return error instanceof ApiError && (error.status === 0 || error.status >= 500);
+  return error instanceof ApiError && (error.status === 0 || error.status === 429 || error.status >= 500);
 }

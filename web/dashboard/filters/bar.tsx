@@ -25,6 +25,7 @@ const finishers = is("READ", "finished", "VISITOR", [{ dimension: "PAGE", op: "I
 /** `days` are those whose values are suggested. */
 export function FilterBar({ site, days }: SiteProps & { days: Days }) {
   const { filters, leftOut, hrefFor } = useFilters();
+  const workspace = useWorkspace();
   const [editing, setEditing] = useState<{ index: number; filter: Filter }>();
   const add = (filter: Filter) => setEditing({ index: filters.length, filter });
   const button = (
@@ -58,6 +59,16 @@ export function FilterBar({ site, days }: SiteProps & { days: Days }) {
             </DimensionMenu>
           </Popover>
         )}
+        {workspace.me.link?.where.map((filter) => (
+          <span
+            key={describe(workspace, filter)}
+            class="chip fixed"
+            title="This link shows only these figures"
+          >
+            <Icon name="link" />
+            <span class="clip">{describe(workspace, filter)}</span>
+          </span>
+        ))}
         {filters.map((filter, index) => (
           <Chip
             // biome-ignore lint/suspicious/noArrayIndexKey: a chip that is changed must keep the focus.
@@ -72,7 +83,7 @@ export function FilterBar({ site, days }: SiteProps & { days: Days }) {
             Clear filters
           </Link>
         )}
-        <SegmentMenu site={site} />
+        {workspace.member && <SegmentMenu site={site} />}
       </section>
       {leftOut > 0 && (
         <Notice tone="warning">

@@ -48,7 +48,7 @@ interface ClauseProps extends SiteProps {
 export function ClauseFields({ offered = () => true, onChange, ...props }: ClauseProps) {
   const { site, index, clause } = props;
   const registry = useWorkspace();
-  const dimensions = registry.dimensions.filter(({ name }) => offered(name));
+  const dimensions = registry.dimensions.filter((one) => one.offered && offered(one.name));
   return (
     <>
       <div class="clause-head">

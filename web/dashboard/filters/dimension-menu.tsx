@@ -19,7 +19,7 @@ export function DimensionMenu({ children }: { children(dimension: DimensionInfo)
       {Object.entries(groups).map(([kind, heading]) => (
         <div key={kind}>
           <h3>{heading}</h3>
-          {dimensions.filter((dimension) => dimension.kind === kind).map(children)}
+          {dimensions.filter((dimension) => dimension.offered && dimension.kind === kind).map(children)}
         </div>
       ))}
     </div>

@@ -56,10 +56,10 @@ export function SegmentMenu({ site }: SiteProps) {
         ))}
         {segments.length === 0 && (
           <p class="range-note">
-            {error ? fullSentence(error.message) : "A segment is a set of filters that an admin has saved."}
+            {error ? fullSentence(error.message) : "A segment is a set of filters that an editor has saved."}
           </p>
         )}
-        {workspace.admin && (
+        {workspace.editor && (
           <>
             <hr />
             {opener("save", "Save these filters…", filters.length > 0)}
@@ -122,7 +122,8 @@ function DeleteDialog({ segments, onClose }: DialogProps) {
               title={`Delete ${name}?`}
               onConfirm={() => mutate(DeleteSegment, { id })}
             >
-              It goes from everyone's menu. Links that hold its filters still work.
+              It goes from everyone's menu, and its briefs and alerts end. Links that hold its filters still
+              work.
             </Confirm>
           </li>
         ))}

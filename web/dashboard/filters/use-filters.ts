@@ -6,7 +6,7 @@ import { dimensionOf } from "./registry.ts";
 /** The filters in the URL, and links that change them. */
 export function useFilters() {
   const registry = useWorkspace();
-  const known = registry.dimensions.map(({ name }) => name);
+  const known = registry.dimensions.filter(({ offered }) => offered).map(({ name }) => name);
   const { params } = useRoute();
   const { filters, leftOut } = readFilters(params.get("filter") ?? "", known);
   const hrefFor = (next: Filter[]) => hrefWith({ filter: writeFilters(next) });

@@ -1,7 +1,8 @@
-import { type Site, useSiteQuery } from "../parts/index.ts";
+import { type Site, useSiteQuery, useWorkspace } from "../parts/index.ts";
 import { Names } from "./suggestions.gen.ts";
 
 /** The names of the site's properties, in order. There are none until they have loaded. */
 export function usePropertyNames({ slug }: Site): string[] {
-  return useSiteQuery(Names, { slug }).data?.propertyNames ?? [];
+  const { member } = useWorkspace();
+  return useSiteQuery(Names, { slug }, { skip: !member }).data?.propertyNames ?? [];
 }

@@ -11,8 +11,9 @@ import "./frame.css";
 
 export function Frame() {
   const route = useRoute();
-  const { sites, admin, server } = useWorkspace();
-  const { site, tabs, content } = screenFor(route, sites, admin);
+  const workspace = useWorkspace();
+  const { sites, admin, server } = workspace;
+  const { site, tabs, content } = screenFor(route, sites, workspace);
   const degraded = useCell(degradedAnswers) > 0;
   const path = route.segments.join("/");
 

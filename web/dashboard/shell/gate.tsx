@@ -1,14 +1,17 @@
-// Decides between the sign-in form, the first admin's form and the workspace.
+// Decides between the workspace and the forms that lead into it.
 
 import { useEffect, useState } from "preact/hooks";
 import { signedOut } from "../api/client.ts";
 import { useQuery } from "../api/use-query.ts";
 import { useCell } from "../cell.ts";
 import { Loaded } from "../parts/states.tsx";
-import { href, navigate, root, useRoute } from "../router.ts";
+import { href, linkPath, navigate, root, useRoute } from "../router.ts";
+import { Doorway } from "./doorway.tsx";
+import { Enter, FirstAdmin } from "./enter.tsx";
 import { Frame } from "./frame.tsx";
-import { Doorway, FirstAdmin, SignIn } from "./sign-in.tsx";
-import { Workspace } from "./workspace.gen.ts";
+import { ClosedLink, Unlock } from "./shared-link.tsx";
+import { SignIn } from "./sign-in.tsx";
+import { LinkWorkspace, type LinkWorkspaceData, Workspace, type WorkspaceData } from "./workspace.gen.ts";
 import { WorkspaceContext } from "./workspace.ts";
 
 /** The server's other pages, which send a browser here to sign in. No other value of `next` is followed. */
@@ -17,33 +20,55 @@ const returns = new Map([
   ["graphiql", "/graphiql"],
 ]);
 
-/** Takes the token of the link that the first start prints out of the address bar and the history. */
-function takeSetupToken(): string | undefined {
-  const token = new URLSearchParams(location.hash.slice(1)).get("setup");
-  if (token) navigate(location.pathname + location.search, { replace: true });
-  return token ?? undefined;
+/** Takes the token of a link that lets someone in out of the address bar and the history. */
+function takeToken(): { name: string; value: string } | undefined {
+  const [, name, value] = location.hash.match(/^#(setup|enter)=(.+)/) ?? [];
+  if (!name || !value) return undefined;
+  navigate(location.pathname + location.search, { replace: true });
+  return { name, value };
 }
 
 export function Gate() {
-  const [token, setToken] = useState(takeSetupToken);
-  // Pasting the link into a tab that already shows this page does not load it again.
+  const [token, setToken] = useState(takeToken);
+  // Pasting a link into a tab that already shows this page does not load it again.
   useEffect(() => {
-    const pasted = () => setToken(takeSetupToken());
+    const pasted = () => (linkPath ? location.reload() : setToken(takeToken()));
     addEventListener("hashchange", pasted);
     return () => removeEventListener("hashchange", pasted);
   }, []);
   const out = useCell(signedOut);
-  if (token) return <FirstAdmin token={token} onDone={() => setToken(undefined)} />;
-  return out ? <SignIn /> : <SignedIn />;
+  if (token) {
+    const Entry = token.name === "setup" ? FirstAdmin : Enter;
+    return <Entry key={token.value} token={token.value} onDone={() => setToken(undefined)} />;
+  }
+  if (!out) return <SignedIn />;
+  return out === "locked" ? <Unlock /> : linkPath ? <ClosedLink /> : <SignIn />;
+}
+
+/** A shared link may read no settings, so it has these in their place. */
+function withoutSettings(data: LinkWorkspaceData): WorkspaceData {
+  return {
+    ...data,
+    server: {
+      publicUrl: "",
+      sitesSharingOrigin: [],
+      untrustedProxy: null,
+      sendsMail: false,
+      passwords: false,
+    },
+    sites: data.sites.map((site) => ({ ...site, origins: [], shareParameter: "" })),
+  };
 }
 
 // The horizon moves at midnight, and other admins add sites.
 const refreshMs = 60_000;
 
 function SignedIn() {
-  const query = useQuery(Workspace, {}, { everyMs: refreshMs });
+  const own = useQuery(Workspace, {}, { everyMs: refreshMs, skip: Boolean(linkPath) });
+  const shared = useQuery(LinkWorkspace, {}, { everyMs: refreshMs, skip: !linkPath });
+  const query = linkPath ? { ...shared, data: shared.data && withoutSettings(shared.data) } : own;
   const next = useRoute().params.get("next") ?? "";
-  const [leaveTo, role] = [returns.get(next), query.data?.me.role];
+  const [leaveTo, role] = [returns.get(next), own.data?.me.fullRole];
   useEffect(() => {
     if (!role || !leaveTo) return;
     if (next === "jobs" && role !== "ADMIN") navigate(href("/settings/jobs"), { replace: true });
@@ -57,7 +82,7 @@ function SignedIn() {
       </Doorway>
     );
   }
-  if (!query.data || leaveTo) return null;
+  if (!query.data || (role && leaveTo)) return null;
   return (
     <WorkspaceContext.Provider value={query.data}>
       <Frame />

@@ -1,6 +1,6 @@
 import { post, signedOut } from "../api/client.ts";
 import { useAction } from "../parts/action.ts";
-import { Badge, href, Icon, Link, Popover, siteHref } from "../parts/index.ts";
+import { Badge, href, Icon, Link, Popover, siteHref, words } from "../parts/index.ts";
 import { Brand } from "./brand.tsx";
 import { ThemeSwitch } from "./theme.tsx";
 import { type Site, useWorkspace } from "./workspace.ts";
@@ -12,13 +12,18 @@ export interface TabLink {
 }
 
 export function Header({ site, tabs }: { site?: Site; tabs: TabLink[] }) {
+  const { link } = useWorkspace().me;
   return (
     <header class="top">
       <div class="top-row">
-        <Link class={site ? "brand beside-site" : "brand"} href={href("/")} aria-label="Dogear: all sites">
+        <Link
+          class={site ? "brand beside-site" : "brand"}
+          href={href("/")}
+          aria-label={link ? "Dogear" : "Dogear: all sites"}
+        >
           <Brand />
         </Link>
-        {site && <SiteMenu site={site} />}
+        {site && (link ? <strong class="clip shared-site">{site.slug}</strong> : <SiteMenu site={site} />)}
         {tabs.length > 0 && (
           <nav class="tabs" aria-label="Views">
             {tabs.map((tab) => (
@@ -28,7 +33,7 @@ export function Header({ site, tabs }: { site?: Site; tabs: TabLink[] }) {
             ))}
           </nav>
         )}
-        <AccountMenu />
+        {link ? <LinkMenu name={link.name} /> : <AccountMenu />}
       </div>
     </header>
   );
@@ -66,6 +71,19 @@ function SiteMenu({ site }: { site: Site }) {
   );
 }
 
+function LinkMenu({ name }: { name: string }) {
+  return (
+    <Popover class="button account" label="Shared link" align="end" button={<Icon name="link" />}>
+      <p class="who">
+        <strong>{name}</strong>
+        <span class="note">A shared link, which can only read</span>
+      </p>
+      <hr />
+      <ThemeSwitch />
+    </Popover>
+  );
+}
+
 function AccountMenu() {
   const { me, admin } = useWorkspace();
   const { error, run } = useAction();
@@ -77,7 +95,7 @@ function AccountMenu() {
     <Popover class="button account" label="Account" align="end" button={<Icon name="user" />}>
       <p class="who">
         <strong>{me.email ?? "API token"}</strong>
-        <span class="note">{admin ? "Admin" : "Viewer"}</span>
+        <span class="note">{words(me.fullRole)}</span>
       </p>
       <hr />
       <Link class="option" href={href("/settings/account")}>

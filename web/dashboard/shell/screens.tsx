@@ -11,7 +11,7 @@ import { Sites } from "../views/sites/sites.tsx";
 import type { TabLink } from "./header.tsx";
 import { modes } from "./modes.ts";
 import { Waiting } from "./waiting.tsx";
-import type { Site } from "./workspace.ts";
+import type { Rights, Site } from "./workspace.ts";
 
 interface Screen {
   site?: Site;
@@ -30,15 +30,16 @@ const missing = (
   </View>
 );
 
-export function screenFor({ segments, params }: Route, sites: Site[], admin: boolean): Screen {
+export function screenFor({ segments, params }: Route, sites: Site[], rights: Rights): Screen {
   const [area = "sites", ...rest] = segments;
   const site = sites.find(({ slug }) => area === "sites" && slug === rest[0]);
-  if (site) return siteScreen(site, rest.slice(1).join("/"), params, admin);
+  if (site) return siteScreen(site, rest.slice(1).join("/"), params, rights);
+  if (!rights.member) return { tabs: [], content: sites[0] && <Redirect to={siteHref(sites[0].slug)} /> };
   const tabs = [
     { label: "Sites", href: href("/"), current: area !== "settings" },
     { label: "Settings", href: href("/settings"), current: area === "settings" },
   ];
-  return { tabs, content: pageAt(area, rest.join("/"), admin) || missing };
+  return { tabs, content: pageAt(area, rest.join("/"), rights.admin) || missing };
 }
 
 /** Returns nothing if there is no such page for this role. */
@@ -48,8 +49,10 @@ function pageAt(area: string, rest: string, admin: boolean): ComponentChildren {
   return area === "sites" ? <Sites /> : area === "add-site" && admin && <AddSite />;
 }
 
-function siteScreen(site: Site, view: string, params: URLSearchParams, admin: boolean): Screen {
-  const views = [...modes[site.mode].tabs, ...settingsTabs(site)].filter((tab) => admin || !tab.adminOnly);
+function siteScreen(site: Site, view: string, params: URLSearchParams, rights: Rights): Screen {
+  const views = [...modes[site.mode].tabs, ...settingsTabs(site)].filter(
+    ({ needs }) => !needs || rights[needs],
+  );
   const open = views.find(({ id }) => id === view);
   const tabs = views
     .filter(({ under }) => under === undefined)
@@ -65,7 +68,7 @@ function siteScreen(site: Site, view: string, params: URLSearchParams, admin: bo
   }
   const content = (
     <>
-      {!site.hasData && !open.adminOnly && <Waiting site={site} />}
+      {!site.hasData && open.needs !== "admin" && <Waiting site={site} />}
       <open.View site={site} />
     </>
   );

@@ -1,50 +1,27 @@
-import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { post, signedOut } from "../api/client.ts";
-import { Code, Field, Form, NewPassword, type Values } from "../parts/index.ts";
+import { useState } from "preact/hooks";
+import { post } from "../api/client.ts";
+import { Code, Field, Form, hrefWith, Notice, useParam, type Values } from "../parts/index.ts";
 import { root } from "../router.ts";
-import { Brand } from "./brand.tsx";
-import "./sign-in.css";
+import { Doorway, emailField, enter, useWays } from "./doorway.tsx";
 
-/** The frame of what is shown before the workspace. */
-export function Doorway({ title, children }: { title: string; children: ComponentChildren }) {
-  useEffect(() => {
-    document.title = `${title} · Dogear`;
-  }, [title]);
-  return (
-    <main class="doorway">
-      <p class="brand">
-        <Brand />
-      </p>
-      <div class="panel folded">
-        <h1>{title}</h1>
-        {children}
-      </div>
-    </main>
-  );
-}
-
-async function enter(route: string, form: Values, token?: string): Promise<void> {
-  await post(route, { email: form.text("email"), password: form.raw("password"), token });
-  signedOut.set(false);
-}
-
-const email = (
-  <Field label="Email" name="email" inputmode="email" autocomplete="username" required autofocus />
-);
+/** By the names in server/sign_on.go. */
+const signOnFailures = new Map([
+  ["unreachable", "The provider of single sign-on cannot be reached. Try again, or tell an admin."],
+  ["state", "That sign-on took too long, or began in another tab or browser. Try again."],
+  ["denied", "The provider did not sign you in."],
+  ["invalid", "The provider's answer could not be trusted. The server's log says why."],
+  ["unverified", "The provider has not verified your email address."],
+  ["uninvited", "You have no account here. Ask an admin to invite you."],
+  ["taken", "Your email address belongs to an account that signs in as someone else. Ask an admin."],
+]);
 
 export function SignIn() {
-  const [noAdmin, setNoAdmin] = useState<boolean>();
-  useEffect(() => {
-    fetch(`${root}/api/auth/status`, { signal: AbortSignal.timeout(8000) })
-      .then((response) => response.json())
-      .then((status) => setNoAdmin(status.needsFirstAdmin === true))
-      // Signing in will say what is wrong.
-      .catch(() => setNoAdmin(false));
-  }, []);
-
-  if (noAdmin === undefined) return null;
-  if (noAdmin) {
+  const ways = useWays();
+  const [failure] = useParam("sign-on");
+  const [forgot, setForgot] = useState(false);
+  if (!ways) return null;
+  if (forgot) return <Forgot onBack={() => setForgot(false)} />;
+  if (ways.needsFirstAdmin && !ways.signOn) {
     return (
       <Doorway title="Welcome">
         <p>
@@ -55,30 +32,67 @@ export function SignIn() {
       </Doorway>
     );
   }
+  const next = new URLSearchParams({ next: hrefWith({ "sign-on": null }).slice(root.length) });
   return (
     <Doorway title="Sign in">
-      <Form submit="Sign in" onSubmit={(form) => enter("/api/auth/sign-in", form)}>
-        {email}
-        <Field label="Password" name="password" type="password" autocomplete="current-password" required />
-      </Form>
-      <p class="note">Forgot your password? An admin can set a new one.</p>
+      {failure && (
+        <Notice tone="bad">
+          {signOnFailures.get(failure) ?? "Single sign-on failed. The server's log says why."}
+        </Notice>
+      )}
+      {ways.signOn && (
+        <div class="actions">
+          <a class="button primary" href={`${root}/api/auth/oidc/start?${next}`}>
+            Continue with single sign-on
+          </a>
+        </div>
+      )}
+      {ways.passwords && (
+        <>
+          {ways.signOn && <p class="note">Or with a password:</p>}
+          <Form submit="Sign in" onSubmit={(form) => enter("/api/auth/sign-in", form)}>
+            {emailField}
+            <Field
+              label="Password"
+              name="password"
+              type="password"
+              autocomplete="current-password"
+              required
+            />
+          </Form>
+          {ways.mailsResets ? (
+            <button type="button" class="link" onClick={() => setForgot(true)}>
+              Forgot it?
+            </button>
+          ) : (
+            <p class="note">Forgot your password? An admin can give you a link to choose a new one.</p>
+          )}
+        </>
+      )}
     </Doorway>
   );
 }
 
-export function FirstAdmin({ token, onDone }: { token: string; onDone(): void }) {
+function Forgot({ onBack }: { onBack(): void }) {
+  const [asked, setAsked] = useState<string>();
+  const ask = async (form: Values) => {
+    const email = form.text("email");
+    await post("/api/auth/forgot", { email });
+    setAsked(email);
+  };
   return (
-    <Doorway title="Create the first admin">
-      <p class="muted">This account can add sites and other users. No mail is sent to it.</p>
-      <Form
-        submit="Create admin"
-        onSubmit={(form) => enter("/api/auth/first-admin", form, token).then(onDone)}
-      >
-        {email}
-        <NewPassword label="Password" name="password" required />
-      </Form>
-      <button type="button" class="button quiet" onClick={onDone}>
-        I already have an account
+    <Doorway title="Reset your password">
+      {asked ? (
+        <Notice tone="good">
+          If {asked} has a password here, a link is on its way. It works for an hour.
+        </Notice>
+      ) : (
+        <Form submit="Send me a link" onSubmit={ask}>
+          {emailField}
+        </Form>
+      )}
+      <button type="button" class="button quiet" onClick={onBack}>
+        Back to signing in
       </button>
     </Doorway>
   );

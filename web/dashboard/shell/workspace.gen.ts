@@ -10,27 +10,53 @@ export type ExploreOrder = "KEY" | "VISITORS" | "SESSIONS" | "VIEWS" | "REAL_REA
 
 export type MetricUnit = "COUNT" | "RATE" | "SECONDS" | "MONEY";
 
-export type Role = "ADMIN" | "VIEWER" | "WRITER";
+export type Operator = "IS" | "IS_NOT" | "CONTAINS" | "NOT_CONTAINS" | "STARTS_WITH";
+
+export type Role = "ADMIN" | "EDITOR" | "VIEWER" | "WRITER";
+
+export type Scope = "EVENT" | "SESSION" | "VISITOR";
 
 export type SiteMode = "ENGAGEMENT" | "APP" | "AGGREGATE";
 
 export type WorkspaceData = {
-  me: {
-    role: Role;
-    userId: string | null;
-    email: string | null;
-  };
+  me: Me;
   server: {
     publicUrl: string;
     sitesSharingOrigin: Array<string>;
     untrustedProxy: string | null;
+    sendsMail: boolean;
+    passwords: boolean;
   };
-  sites: Array<Site>;
+  sites: Array<SharedSite & {
+    origins: Array<string>;
+    shareParameter: string;
+  }>;
   dimensions: Array<DimensionInfo>;
   metrics: Array<MetricInfo>;
 };
 export type WorkspaceVariables = Record<string, never>;
-export const Workspace: Operation<WorkspaceData, WorkspaceVariables> = { text: "query Workspace{me{role userId email}server{publicUrl sitesSharingOrigin untrustedProxy}sites{...Site}dimensions{...DimensionInfo}metrics{...MetricInfo}}fragment Site on Site{slug mode origins timeZone shareParameter dailyIds isDemo createdAt horizon eventRetentionDays hasData firstDay imported{from to products}currency hosts}fragment DimensionInfo on DimensionInfo{name label description kind isPath inHistory}fragment MetricInfo on MetricInfo{name order label description unit}" };
+export const Workspace: Operation<WorkspaceData, WorkspaceVariables> = { text: "query Workspace{me{...Me}server{publicUrl sitesSharingOrigin untrustedProxy sendsMail passwords}sites{...SharedSite origins shareParameter}dimensions{...DimensionInfo}metrics{...MetricInfo}}fragment Me on Caller{fullRole userId email hasPassword link{name keepsWholePages where{...Fixed}}}fragment SharedSite on Site{slug mode timeZone dailyIds isDemo createdAt horizon eventRetentionDays hasData firstDay imported{from to products}currency hosts}fragment DimensionInfo on DimensionInfo{name label description kind isPath inHistory offered}fragment MetricInfo on MetricInfo{name order label description unit offered}fragment Fixed on SavedCondition{dimension property op values scope and{dimension property op values}}" };
+
+export type LinkWorkspaceData = {
+  me: Me;
+  sites: Array<SharedSite>;
+  dimensions: Array<DimensionInfo>;
+  metrics: Array<MetricInfo>;
+};
+export type LinkWorkspaceVariables = Record<string, never>;
+export const LinkWorkspace: Operation<LinkWorkspaceData, LinkWorkspaceVariables> = { text: "query LinkWorkspace{me{...Me}sites{...SharedSite}dimensions{...DimensionInfo}metrics{...MetricInfo}}fragment Me on Caller{fullRole userId email hasPassword link{name keepsWholePages where{...Fixed}}}fragment SharedSite on Site{slug mode timeZone dailyIds isDemo createdAt horizon eventRetentionDays hasData firstDay imported{from to products}currency hosts}fragment DimensionInfo on DimensionInfo{name label description kind isPath inHistory offered}fragment MetricInfo on MetricInfo{name order label description unit offered}fragment Fixed on SavedCondition{dimension property op values scope and{dimension property op values}}" };
+
+export type Me = {
+  fullRole: Role;
+  userId: string | null;
+  email: string | null;
+  hasPassword: boolean;
+  link: {
+    name: string;
+    keepsWholePages: boolean;
+    where: Array<Fixed>;
+  } | null;
+};
 
 export type HasDataData = {
   site: {
@@ -42,12 +68,10 @@ export type HasDataVariables = {
 };
 export const HasData: Operation<HasDataData, HasDataVariables> = { text: "query HasData($slug:String!){site(slug:$slug){hasData}}" };
 
-export type Site = {
+export type SharedSite = {
   slug: string;
   mode: SiteMode;
-  origins: Array<string>;
   timeZone: string;
-  shareParameter: string;
   dailyIds: boolean;
   isDemo: boolean;
   createdAt: string;
@@ -71,6 +95,7 @@ export type DimensionInfo = {
   kind: DimensionKind;
   isPath: boolean;
   inHistory: boolean;
+  offered: boolean;
 };
 
 export type MetricInfo = {
@@ -79,4 +104,19 @@ export type MetricInfo = {
   label: string;
   description: string;
   unit: MetricUnit;
+  offered: boolean;
+};
+
+export type Fixed = {
+  dimension: Dimension;
+  property: string | null;
+  op: Operator;
+  values: Array<string>;
+  scope: Scope;
+  and: Array<{
+    dimension: Dimension;
+    property: string | null;
+    op: Operator;
+    values: Array<string>;
+  }>;
 };

@@ -3,9 +3,9 @@
 import { type ComponentType, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Params } from "../router.ts";
-import type { Site, WorkspaceData } from "./workspace.gen.ts";
+import type { WorkspaceData } from "./workspace.gen.ts";
 
-export type { Site };
+export type Site = WorkspaceData["sites"][number];
 
 export interface SiteProps {
   site: Site;
@@ -16,7 +16,8 @@ export interface Tab {
   id: string;
   label: string;
   View: ComponentType<SiteProps>;
-  adminOnly?: boolean;
+  /** Left out: whoever may read the site. */
+  needs?: Right;
   /** Makes it a view with no tab of its own, under the tab of this id. */
   under?: string;
 }
@@ -34,7 +35,25 @@ export interface Mode {
 
 export const WorkspaceContext = createContext<WorkspaceData | undefined>(undefined);
 
-export function useWorkspace(): WorkspaceData & { admin: boolean } {
+/** What the caller may do. A shared link has at most the last two. */
+function rightsOf({ me: { fullRole, link } }: WorkspaceData) {
+  return {
+    admin: fullRole === "ADMIN",
+    /** To change goals, funnels, segments, tracked links and subscriptions. */
+    editor: fullRole === "ADMIN" || fullRole === "EDITOR",
+    /** To read what the team has saved, single conversions and properties. */
+    member: !link,
+    /** To read the reports that cannot be kept to a link's conditions. */
+    wholeSite: !link?.where.length,
+    /** To read the views of posts. */
+    wholePages: link?.keepsWholePages ?? true,
+  };
+}
+
+export type Rights = ReturnType<typeof rightsOf>;
+export type Right = keyof Rights;
+
+export function useWorkspace(): WorkspaceData & Rights {
   const workspace = useContext(WorkspaceContext) as WorkspaceData;
-  return { ...workspace, admin: workspace.me.role === "ADMIN" };
+  return { ...workspace, ...rightsOf(workspace) };
 }

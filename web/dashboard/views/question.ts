@@ -13,11 +13,12 @@ import {
   useRoute,
   useWorkspace,
 } from "../parts/index.ts";
+import type { Rights } from "../shell/workspace.ts";
 import { type Comparison, resolveComparison } from "../time/comparison.ts";
 
 export interface Question {
   site: Site;
-  registry: Registry;
+  registry: Registry & Rights;
   params: URLSearchParams;
   range: Range;
   /** The filters in the URL, after the view's own. */

@@ -13,6 +13,7 @@ import {
   today,
   useRange,
   useSiteQuery,
+  useWorkspace,
   View,
 } from "../../parts/index.ts";
 import { useReport } from "../reports.ts";
@@ -27,24 +28,27 @@ const retentionLimit = ({ retentionDays }: Counting): Limit => ({
 const coveredDays = ({ daily }: Report) => daily.filter(({ views }) => views !== null).length;
 
 export function Traffic({ site }: SiteProps) {
-  const setup = useSiteQuery(AggregateSetup, { slug: site.slug });
+  // A shared link reads no settings.
+  const { member } = useWorkspace();
+  const setup = useSiteQuery(AggregateSetup, { slug: site.slug }, { skip: !member });
   const counting = setup.data?.aggregateSettings;
   const range = useRange(site, counting ? retentionLimit(counting) : undefined);
-  const query = useReport(AggregateTraffic, { slug: site.slug, range: range.days }, { skip: !counting });
+  const ready = Boolean(counting) || !member;
+  const query = useReport(AggregateTraffic, { slug: site.slug, range: range.days }, { skip: !ready });
   return (
     <View
       title="Traffic"
       lede="Best-effort traffic, by UTC day: anyone can block or forge a request."
       range={range}
     >
-      <Loaded query={counting ? query : { ...setup, data: undefined }} height={400}>
+      <Loaded query={ready ? query : { ...setup, data: undefined }} height={400}>
         {({ aggregateReport: report }) => (
           <>
             <Coverage report={report} />
-            {counting && coveredDays(report) > 0 ? (
+            {coveredDays(report) > 0 ? (
               <>
                 <Totals report={report} today={range.today} />
-                <Breakdowns report={report} limits={counting.limits} goals={setup.data?.goals ?? []} />
+                <Breakdowns report={report} limits={counting?.limits} goals={setup.data?.goals ?? []} />
               </>
             ) : (
               <Panel>
@@ -116,7 +120,7 @@ function Breakdowns({
   goals,
 }: {
   report: Report;
-  limits: Counting["limits"];
+  limits?: Counting["limits"];
   goals: string[];
 }) {
   const byViews = (title: string, head: string, rows: Row[], help: string) => (
@@ -132,13 +136,13 @@ function Breakdowns({
           "Pages",
           "Path",
           report.paths,
-          `A day keeps its first ${limits.paths} paths of up to three short, plain segments. “other” holds the rest.`,
+          `A day keeps its first ${limits?.paths ?? "few"} paths of up to three short, plain segments. “other” holds the rest.`,
         )}
         {byViews(
           "Referrers",
           "Host",
           report.referrers,
-          `The site that linked here. A day keeps its first ${limits.referrers} hosts, and “other” holds the rest. Views with no referrer are not listed.`,
+          `The site that linked here. A day keeps its first ${limits?.referrers ?? "few"} hosts, and “other” holds the rest. Views with no referrer are not listed.`,
         )}
       </Columns>
       <Columns>
@@ -146,7 +150,7 @@ function Breakdowns({
           "Campaigns",
           "Source/medium/campaign",
           report.campaigns,
-          `The UTM tags of the link, which tell which link was followed and not why. A day keeps its first ${limits.campaigns}, and “other” holds the rest.`,
+          `The UTM tags of the link, which tell which link was followed and not why. A day keeps its first ${limits?.campaigns ?? "few"}, and “other” holds the rest.`,
         )}
         <Panel
           title="Goals"

@@ -7,5 +7,5 @@ export { Settings } from "./settings.tsx";
 
 export const tabs: Tab[] = [
   { id: "", label: "Activity", View: Activity },
-  { id: "quarantine", label: "Quarantine", View: Quarantine, adminOnly: true },
+  { id: "quarantine", label: "Quarantine", View: Quarantine, needs: "admin" },
 ];

@@ -36,8 +36,11 @@ export function Content({ site }: SiteProps) {
     places,
     technology,
   });
+  const { wholeSite } = question.registry;
   const listState = useListState();
-  const [set] = useParam("columns");
+  const sets = columnSets.filter(({ value }) => wholeSite || value !== "scrolling");
+  const [asked] = useParam("columns");
+  const set = sets.find(({ value }) => value === asked)?.value;
   const search = useParam("q")[0]?.trim() || undefined;
   const table = {
     ...{ question, search },
@@ -58,11 +61,13 @@ export function Content({ site }: SiteProps) {
         title="Pages"
         actions={
           <>
-            <Link class="button quiet" href={siteHref(site.slug, "missing")}>
-              What is missing
-            </Link>
+            {wholeSite && (
+              <Link class="button quiet" href={siteHref(site.slug, "missing")}>
+                What is missing
+              </Link>
+            )}
             <Search label="Search pages" param="q" />
-            <Switch label="Columns" param="columns" options={columnSets} />
+            <Switch label="Columns" param="columns" options={sets} />
           </>
         }
       >

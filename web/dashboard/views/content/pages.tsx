@@ -68,7 +68,7 @@ export function PagesTable({
     search,
     ...ordering(sorted, params),
   };
-  const ranked = sort === byCredit;
+  const ranked = sort === byCredit && registry.wholeSite;
   const top = useMostCredited(question, "PAGE", days, ranked);
   const asked = top.filter ? { where: [...where, top.filter], first: maxFirst } : { first };
   const query = useReport(Pages, { ...variables, ...asked }, { skip: !days || top.query.loading });
@@ -91,8 +91,14 @@ export function PagesTable({
     metricColumn(visitors),
     ...(compare ? [changeColumn(visitors, set === "actions" ? "widest" : "wide")] : []),
     ...names.map((name) => metricColumn(metricOf(registry, name), room(name))),
-    { ...credit.column, order: byCredit, only: ranked ? undefined : set === "actions" ? "wide" : "csv" },
   ];
+  if (registry.wholeSite) {
+    columns.push({
+      ...credit.column,
+      order: byCredit,
+      only: ranked ? undefined : set === "actions" ? "wide" : "csv",
+    });
+  }
   return (
     <Covered question={question} days={days}>
       <HostsJoined question={question} days={days} />

@@ -64,7 +64,7 @@ export const ConversionTrend: Operation<ConversionTrendData, ConversionTrendVari
 
 export type GoalFiguresData = {
   site: {
-    definedGoals: Array<Goal>;
+    definedGoals?: Array<Goal>;
     goals: {
       totals: {
         visitors: number | null;
@@ -103,8 +103,9 @@ export type GoalFiguresVariables = {
   where?: Array<Condition>;
   compare?: DateRange | null;
   grain?: Dimension;
+  member: boolean;
 };
-export const GoalFigures: Operation<GoalFiguresData, GoalFiguresVariables> = { text: "query GoalFigures($slug:String!$range:DateRange!$where:[Condition!]!=[]$compare:DateRange$grain:Dimension!=DAY){site(slug:$slug){definedGoals{...Goal}goals:explore(range:$range where:$where by:[GOAL]orderBy:CONVERSIONS first:1000 compare:$compare){totals{visitors}previous{visitors}rows{keys metrics{...OfGoal}previous{...OfGoal}}degraded}periods:explore(range:$range where:$where by:[$grain]orderBy:KEY ascending:true first:750){rows{keys}}trends:explore(range:$range where:$where by:[GOAL$grain]orderBy:CONVERSIONS first:1000){rows{keys metrics{conversions}}pageInfo{hasNextPage}}}}fragment OfGoal on ExploreMetrics{conversions value visitors}fragment Goal on Goal{id name where{dimension property op values}}" };
+export const GoalFigures: Operation<GoalFiguresData, GoalFiguresVariables> = { text: "query GoalFigures($slug:String!$range:DateRange!$where:[Condition!]!=[]$compare:DateRange$grain:Dimension!=DAY$member:Boolean!){site(slug:$slug){definedGoals@include(if:$member){...Goal}goals:explore(range:$range where:$where by:[GOAL]orderBy:CONVERSIONS first:1000 compare:$compare){totals{visitors}previous{visitors}rows{keys metrics{...OfGoal}previous{...OfGoal}}degraded}periods:explore(range:$range where:$where by:[$grain]orderBy:KEY ascending:true first:750){rows{keys}}trends:explore(range:$range where:$where by:[GOAL$grain]orderBy:CONVERSIONS first:1000){rows{keys metrics{conversions}}pageInfo{hasNextPage}}}}fragment OfGoal on ExploreMetrics{conversions value visitors}fragment Goal on Goal{id name where{dimension property op values}}" };
 
 export type CreateGoalData = {
   createGoal: {

@@ -56,9 +56,9 @@ export function Conversions({ site }: SiteProps) {
       />
       <GoalTable question={question} />
       {/* A filter on what was read keeps no conversion that took place elsewhere, but its reads have credit. */}
-      {(converted || (data && where.length > 0)) && <WhatLedToIt question={question} />}
+      {registry.wholeSite && (converted || (data && where.length > 0)) && <WhatLedToIt question={question} />}
       {converted && <GoalProperties question={question} />}
-      {converted && <FormSubmits question={question} />}
+      {registry.member && converted && <FormSubmits question={question} />}
     </ReportView>
   );
 }

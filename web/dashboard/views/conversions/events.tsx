@@ -13,12 +13,12 @@ const anyAction: Filter = { ...is("EVENT", "pageview"), op: "IS_NOT" };
 
 export function Events({ site }: SiteProps) {
   const question = useQuestion(site);
-  const { admin } = useWorkspace();
+  const { editor } = useWorkspace();
   const [picked] = useParam("event");
   const [draft, setDraft] = useState<GoalDraft>();
   const among = [picked ? is("EVENT", picked) : anyAction];
   const shared = { question, counted: "actions" } as const;
-  const makeGoal = admin && picked && (
+  const makeGoal = editor && picked && (
     <button type="button" class="button" onClick={() => setDraft({ name: picked, where: among })}>
       <Icon name="flag" />
       Make it a goal

@@ -1,4 +1,4 @@
-// Each goal's conversions, trend, rate and value, and the admin's controls for them.
+// Each goal's conversions, trend, rate and value, and an editor's controls for them.
 
 import { useState } from "preact/hooks";
 import { describeEvent } from "../../filters/presets.ts";
@@ -46,7 +46,7 @@ function withRate(figures: Figures, all?: Figures | null): Figures {
 }
 
 /** The goals that were met, the most often first, and then the defined ones that were not. */
-function goalRows({ definedGoals, goals, periods, trends }: SiteOf<GoalFiguresData>): GoalRow[] {
+function goalRows({ definedGoals = [], goals, periods, trends }: SiteOf<GoalFiguresData>): GoalRow[] {
   const met = new Map(goals.rows.map((row) => [row.keys[0] ?? "", row]));
   const points = new Map(trends.rows.map(({ keys, metrics }) => [JSON.stringify(keys), metrics.conversions]));
   // The smallest points are missing from an answer that was cut, and would be drawn as zeros.
@@ -65,7 +65,7 @@ function goalRows({ definedGoals, goals, periods, trends }: SiteOf<GoalFiguresDa
 
 export function GoalTable({ question }: { question: Question }) {
   const { site, registry, where } = question;
-  const { admin } = useWorkspace();
+  const { editor, member } = useWorkspace();
   const [picked, pick] = useParam("goal");
   const [draft, setDraft] = useState<GoalDraft>();
   const days = daysFor(question, ["GOAL"]);
@@ -73,7 +73,11 @@ export function GoalTable({ question }: { question: Question }) {
   const { compare, problem } = compareFor(question, ["GOAL"]);
   const length = dayCount(range.from, range.to);
   const grain = length <= 31 ? "DAY" : length <= 200 ? "WEEK" : "MONTH";
-  const query = useReport(GoalFigures, { slug: site.slug, range, where, compare, grain }, { skip: !days });
+  const query = useReport(
+    GoalFigures,
+    { slug: site.slug, range, where, compare, grain, member },
+    { skip: !days },
+  );
 
   const figure = (name: string, only?: Column<Row>["only"]): Column<GoalRow>[] => {
     const metric = inCurrency(metricOf(registry, name), site);
@@ -131,7 +135,7 @@ export function GoalTable({ question }: { question: Question }) {
             {meaning}
           </span>
         )}
-        {admin && <div class="phone">{controls(row)}</div>}
+        {editor && <div class="phone">{controls(row)}</div>}
       </div>
     );
   };
@@ -141,9 +145,9 @@ export function GoalTable({ question }: { question: Question }) {
     ...figure("conversions"),
     ...figure("conversionRate", "wide"),
     ...figure("value", "wide"),
-    ...(admin ? [{ label: "Actions", only: "wide", cell: controls } as const] : []),
+    ...(editor ? [{ label: "Actions", only: "wide", cell: controls } as const] : []),
   ];
-  const add = admin && (
+  const add = editor && (
     <button type="button" class="button" onClick={() => setDraft({ name: "", where: [] })}>
       <Icon name="plus" />
       Add a goal
@@ -169,7 +173,7 @@ export function GoalTable({ question }: { question: Question }) {
                   <Empty
                     title={`No conversions in this range${where.length > 0 ? " fit these filters" : ""}`}
                   >
-                    An admin can make a goal of a page, a finished read, a download or an event. A form with{" "}
+                    An editor can make a goal of a page, a finished read, a download or an event. A form with{" "}
                     <code>data-telemetry="form:demo"</code> meets the goal "demo".
                   </Empty>
                 }

@@ -108,7 +108,7 @@ export function ValuesPanel({
 export function Properties(props: Pick<ValuesProps, "question" | "among" | "counted">) {
   const names = usePropertyNames(props.question.site);
   const [property = names[0]] = useParam("property");
-  if (!property) return null;
+  if (!property || !props.question.registry.member) return null;
   const options = names.map((name) => ({ value: name, label: name }));
   return (
     <ValuesPanel

@@ -13,7 +13,8 @@ export const windowDays = 30;
 const ofPages = ({ registry }: Question, by: Dimension) => dimensionOf(registry, by).kind === "PAGE";
 
 export function takesCredit(question: Question, by: Dimension): boolean {
-  return ofPages(question, by) || dimensionOf(question.registry, by).kind === "SESSION";
+  const { registry } = question;
+  return registry.wholeSite && (ofPages(question, by) || dimensionOf(registry, by).kind === "SESSION");
 }
 
 /** Defines the credit of the default model, by a dimension. */

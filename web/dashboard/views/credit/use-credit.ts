@@ -26,7 +26,7 @@ export function useCredit(
 ) {
   const { days, variables: scope } = creditScope(question, by);
   const variables = { ...scope, range: { ...scope.range, from } };
-  const held = days !== undefined && days.from <= from;
+  const held = question.registry.wholeSite && days !== undefined && days.from <= from;
   const wanted = rows !== undefined;
   const keys = [...new Set(rows?.map(({ keys }) => keys[0] ?? ""))];
   const query = useReport(
@@ -62,7 +62,7 @@ const maxValues = 100;
 /** For a table that is sorted by credit, which `explore` cannot do: a filter for the rows that have the most. */
 export function useMostCredited(question: Question, by: Dimension, range: Days | undefined, wanted: boolean) {
   const { days, variables } = creditScope(question, by);
-  const skip = !wanted || !range || !days || days.from > range.from;
+  const skip = !question.registry.wholeSite || !wanted || !range || !days || days.from > range.from;
   const query = useReport(
     Credit,
     { ...variables, range: range ?? variables.range, first: maxValues },
@@ -78,7 +78,11 @@ export function useCreditTile(question: Question): { tile?: Tile; loading: boole
   const ofPages = registry.dimensions.filter(({ kind }) => kind === "PAGE").map(({ name }) => name);
   const by = where.find(
     ({ dimension, op, scope, values }) =>
-      ofPages.includes(dimension) && op === "IS" && scope === "EVENT" && values.length === 1,
+      registry.wholeSite &&
+      ofPages.includes(dimension) &&
+      op === "IS" &&
+      scope === "EVENT" &&
+      values.length === 1,
   )?.dimension;
   const { days, variables } = creditScope(question, by ?? "PAGE");
   const { compare } = compareFor(question, []);

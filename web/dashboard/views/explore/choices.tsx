@@ -20,9 +20,11 @@ const maxDimensions = 3;
 const defaultMetrics = "visitors,views,finishRate,medianEngagedSeconds,conversionRate";
 
 /** The known ones among these names, in the order of the names. */
-function pick<Item extends { name: string }>(items: Item[], names: string): Item[] {
+function pick<Item extends { name: string; offered: boolean }>(items: Item[], names: string): Item[] {
   const wanted = new Set(names.toLowerCase().split(","));
-  return [...wanted].flatMap((name) => items.find((item) => item.name.toLowerCase() === name) ?? []);
+  return [...wanted].flatMap(
+    (name) => items.find((item) => item.offered && item.name.toLowerCase() === name) ?? [],
+  );
 }
 
 export function useChoices() {
@@ -79,17 +81,19 @@ export function Choices({ site }: SiteProps) {
     <div class="actions choices-row">
       <span class="muted">Show</span>
       <Popover label={`Metrics: ${labels}`} button={button(labels)}>
-        {registry.metrics.map((metric) => (
-          <label key={metric.name} class="option check">
-            <input
-              type="checkbox"
-              checked={metrics.includes(metric)}
-              disabled={metrics.length === 1 && metrics.includes(metric)}
-              onChange={() => toggle(metric)}
-            />
-            {metric.label}
-          </label>
-        ))}
+        {registry.metrics
+          .filter(({ offered }) => offered)
+          .map((metric) => (
+            <label key={metric.name} class="option check">
+              <input
+                type="checkbox"
+                checked={metrics.includes(metric)}
+                disabled={metrics.length === 1 && metrics.includes(metric)}
+                onChange={() => toggle(metric)}
+              />
+              {metric.label}
+            </label>
+          ))}
       </Popover>
       <span class="muted">by</span>
       {by.map((name, index) => {

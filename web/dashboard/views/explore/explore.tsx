@@ -85,7 +85,7 @@ export function Explore({ site }: SiteProps) {
   const onOrder = (next: string) =>
     setSort((next === order ? ascending : next !== "key") ? `-${next}` : next);
 
-  const graphiql = (
+  const graphiql = registry.member && (
     <a class="button quiet" href={graphiqlHref(operation.text, variables)} target="_blank" rel="noopener">
       Open in GraphiQL <Icon name="out" />
     </a>

@@ -33,10 +33,10 @@ const hrefOf = (funnel: SavedFunnel) => hrefWith({ ...planParams(funnel), funnel
 const blankHref = () => hrefWith({ ...planParams(blankPlan), funnel: "new", by: null });
 
 export function SavedFunnels({ site, plan }: SiteProps & { plan: Plan }) {
-  const { admin } = useWorkspace();
+  const { editor, member } = useWorkspace();
   const [id] = useParam("funnel");
   const [saving, setSaving] = useState(false);
-  const { data, error, loading } = useSiteQuery(List, { slug: site.slug });
+  const { data, error, loading } = useSiteQuery(List, { slug: site.slug }, { skip: !member });
   const funnels = data?.funnels ?? [];
   const current = funnels.find((funnel) => funnel.id === id);
 
@@ -56,6 +56,7 @@ export function SavedFunnels({ site, plan }: SiteProps & { plan: Plan }) {
     await mutate(DeleteFunnel, { id: funnel.id });
     navigate(blankHref());
   };
+  if (!member) return null;
   return (
     <div class="actions saved-funnels" aria-busy={loading}>
       <Popover label={current && `Funnel: ${name}`} button={button}>
@@ -66,7 +67,7 @@ export function SavedFunnels({ site, plan }: SiteProps & { plan: Plan }) {
         ))}
         {funnels.length === 0 && (
           <p class="range-note">
-            {error ? fullSentence(error.message) : "An admin can save a funnel for everyone."}
+            {error ? fullSentence(error.message) : "An editor can save a funnel for everyone."}
           </p>
         )}
         <hr />
@@ -75,12 +76,12 @@ export function SavedFunnels({ site, plan }: SiteProps & { plan: Plan }) {
         </Link>
       </Popover>
       {changed && <span class="note">Changed, and not saved</span>}
-      {admin && plan.steps.length >= 2 && (
+      {editor && plan.steps.length >= 2 && (
         <button type="button" class="button quiet" onClick={() => setSaving(true)}>
           {current && !changed ? "Rename…" : "Save…"}
         </button>
       )}
-      {admin && current && (
+      {editor && current && (
         <Confirm quiet button="Delete" title={`Delete ${name}?`} onConfirm={() => remove(current)}>
           It goes from everyone's menu. Links that hold its steps still work.
         </Confirm>

@@ -64,7 +64,7 @@ export function List({ question, list, shared, note, actions }: ListProps) {
   const query: Query<Rows> = { ...(shared ?? { ...own, data: own.data?.explore }), variables };
   const answered = useAnswered(request, query);
   const { description } = dimensionOf(question.registry, dimension);
-  const options = list.dimensions.map((name) => ({
+  const options = request.dimensions.map((name) => ({
     value: name.toLowerCase(),
     label: shortLabels[name] ?? dimensionOf(question.registry, name).label,
   }));

@@ -1,7 +1,7 @@
 // What a list shows, by its definition and the URL.
 
 import type { Dimension, Filter } from "../../filters/filter.ts";
-import { metricOf } from "../../filters/registry.ts";
+import { dimensionOf, metricOf } from "../../filters/registry.ts";
 import { firstIn, listed, maxFirst } from "../../parts/index.ts";
 import { hyphenate } from "../../text/file-name.ts";
 import { pageDimensions } from "../hosts.ts";
@@ -27,9 +27,10 @@ const qualities = ["finishRate", "medianEngagedSeconds", "conversionRate"];
 
 export function listRequest(question: Question, list: ListDefinition) {
   const { site, registry, params } = question;
-  const { title, dimensions, count = "visitors" } = list;
+  const { title, count = "visitors" } = list;
+  const dimensions = list.dimensions.filter((name) => dimensionOf(registry, name).offered);
   const dimension =
-    dimensions.find((name) => name.toLowerCase() === params.get(hyphenate(title))) ?? dimensions[0];
+    dimensions.find((name) => name.toLowerCase() === params.get(hyphenate(title))) ?? list.dimensions[0];
   const where = [...question.where, ...(list.where ?? [])];
   // An action has no views to judge.
   const quality = params.has("quality") && count !== "actions";
@@ -50,7 +51,7 @@ export function listRequest(question: Question, list: ListDefinition) {
     actions: count === "actions",
     first: Math.min(maxFirst, first + (list.withoutBlank ? 1 : 0)),
   };
-  return { variables, dimension, days, first, counted, qualities: shown, sorted, problem };
+  return { variables, dimension, dimensions, days, first, counted, qualities: shown, sorted, problem };
 }
 
 export type ListRequest = ReturnType<typeof listRequest>;

@@ -74,18 +74,29 @@ export function Page({ site }: SiteProps) {
   const { filters } = useFilters();
   const question = useQuestion(site, { about });
   const { range } = question;
-  const lists = { pages: before, campaigns: after, sources: arrivals, places, technology };
+  const { wholeSite } = question.registry;
+  const lists = {
+    ...(wholeSite && { pages: before, campaigns: after }),
+    sources: arrivals,
+    places,
+    technology,
+  };
   const { grain, totals, panel } = useOverview(question, lists);
   const { days, ignored, variables } = scrollingScope(question);
-  const scrolling = useReport(Scrolling, { ...variables, bands: true }, { skip: !days });
+  const scrolling = useReport(Scrolling, { ...variables, bands: true }, { skip: !days || !wholeSite });
   const row = scrolling.data?.contentPerformance.rows.find((row) => row.path === path);
   // The scrolling report knows only the path's latest title, which may be another host's.
   const titled = useReport(
     ListQuery,
-    { slug: site.slug, range: range.days, where: about, by: ["PAGE", "HOST"] },
-    { skip: host === undefined },
+    {
+      slug: site.slug,
+      range: range.days,
+      where: about,
+      by: host === undefined ? ["PAGE"] : ["PAGE", "HOST"],
+    },
+    { skip: host === undefined && wholeSite },
   );
-  const title = host === undefined ? row?.title : titled.data?.explore.rows[0]?.title;
+  const title = (titled.data?.explore.rows[0] ?? (host === undefined ? row : undefined))?.title;
   const post = usePostByAge(site, address, filters);
   const url = urlOf(site, address);
 
@@ -115,33 +126,41 @@ export function Page({ site }: SiteProps) {
     >
       {totals}
       <ByAge query={post} />
-      <Columns of={3}>
-        {panel("sources")}
-        {panel("pages")}
-        {panel("campaigns")}
-      </Columns>
-      <Columns>
-        <Panel
-          title="How far they scroll"
-          help="The distinct visitors who scrolled to each point in the page's text, however fast, out of all who opened it."
-        >
-          {steps((totals) => (
-            <Depth totals={totals} />
-          ))}
-        </Panel>
-        <Panel
-          title="How long they stay"
-          help="A reading is all the time that one session spent on the page in one day, while it was in front of the reader and they were active."
-        >
-          {steps((totals) => (
-            <EngagedTime totals={totals} />
-          ))}
-        </Panel>
-      </Columns>
-      <Columns>
-        <PageCrawlers question={question} />
-        <ReadersSent question={question} />
-      </Columns>
+      {wholeSite ? (
+        <Columns of={3}>
+          {panel("sources")}
+          {panel("pages")}
+          {panel("campaigns")}
+        </Columns>
+      ) : (
+        panel("sources")
+      )}
+      {wholeSite && (
+        <>
+          <Columns>
+            <Panel
+              title="How far they scroll"
+              help="The distinct visitors who scrolled to each point in the page's text, however fast, out of all who opened it."
+            >
+              {steps((totals) => (
+                <Depth totals={totals} />
+              ))}
+            </Panel>
+            <Panel
+              title="How long they stay"
+              help="A reading is all the time that one session spent on the page in one day, while it was in front of the reader and they were active."
+            >
+              {steps((totals) => (
+                <EngagedTime totals={totals} />
+              ))}
+            </Panel>
+          </Columns>
+          <Columns>
+            <PageCrawlers question={question} />
+            <ReadersSent question={question} />
+          </Columns>
+        </>
+      )}
       <Columns>
         {panel("places")}
         {panel("technology")}
@@ -151,27 +170,29 @@ export function Page({ site }: SiteProps) {
           <List key={list.title} question={question} list={list} />
         ))}
       </Columns>
-      <Panel
-        title="How it was passed on"
-        note={filters.length > 0 && filteredChains}
-        help="The shares of this page, each with all that followed from it."
-      >
-        {range.days.from < site.horizon ? (
-          <Empty title="Chains do not reach back this far">
-            {horizon(site, "Chains").reason} <RetainedDays question={question} />.
-          </Empty>
-        ) : (
-          <PageTrees
-            scope={{
-              slug: site.slug,
-              range: range.days,
-              where: [...about.slice(1), ...filters],
-              sharedPath: path,
-            }}
-            site={site}
-          />
-        )}
-      </Panel>
+      {wholeSite && (
+        <Panel
+          title="How it was passed on"
+          note={filters.length > 0 && filteredChains}
+          help="The shares of this page, each with all that followed from it."
+        >
+          {range.days.from < site.horizon ? (
+            <Empty title="Chains do not reach back this far">
+              {horizon(site, "Chains").reason} <RetainedDays question={question} />.
+            </Empty>
+          ) : (
+            <PageTrees
+              scope={{
+                slug: site.slug,
+                range: range.days,
+                where: [...about.slice(1), ...filters],
+                sharedPath: path,
+              }}
+              site={site}
+            />
+          )}
+        </Panel>
+      )}
     </ReportView>
   );
 }

@@ -15,6 +15,7 @@ import {
   Switch,
   useParam,
   useSiteQuery,
+  useWorkspace,
 } from "../../parts/index.ts";
 import type { Address } from "../hosts.ts";
 import { byline, everyMinute, publishedOn } from "./post.tsx";
@@ -26,11 +27,12 @@ type Metric = "views" | "finishes";
 
 /** A filter on this one page would leave it no peers. */
 export function usePostByAge({ slug }: Site, { path, host }: Address, filters: Filter[]): Answer {
+  const { wholePages } = useWorkspace();
   const where = filters.filter((filter) => filter.dimension !== "PAGE" || onlyValue(filter) !== path);
   return useSiteQuery(
     PostByAge,
     { slug, path, host, where },
-    { ...everyMinute, skip: !path.startsWith("/") },
+    { ...everyMinute, skip: !wholePages || !path.startsWith("/") },
   );
 }
 

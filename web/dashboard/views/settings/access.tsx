@@ -34,6 +34,12 @@ export function AccessFields({ initial = { role: "VIEWER", sites: [] }, ofToken 
           hint="Reads the chosen sites, and sees no other."
           {...choice("VIEWER")}
         />
+        <Check
+          type="radio"
+          label="Editor"
+          hint="Also manages their goals, funnels, segments, tracked links, briefs and alerts."
+          {...choice("EDITOR")}
+        />
         {ofToken && (
           <Check
             type="radio"
@@ -66,8 +72,10 @@ export function accessOf(form: Values): Access {
   return { role: form.text("role") as Role, sites: form.all("sites") };
 }
 
+const verbs: Partial<Record<Role, string>> = { WRITER: "Writes to ", EDITOR: "Edits " };
+
 const sitesOf = ({ role, sites }: Access) =>
-  sites.length === 0 ? "No sites" : (role === "WRITER" ? "Writes to " : "") + sites.join(", ");
+  sites.length === 0 ? "No sites" : (verbs[role] ?? "") + sites.join(", ");
 
 /** Stands under a row's name on a phone, which has no room for the column. */
 export function AccessNote({ role, sites }: Access) {

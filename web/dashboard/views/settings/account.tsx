@@ -8,6 +8,13 @@ export function Account() {
       currentPassword: form.raw("currentPassword"),
       newPassword: form.raw("newPassword"),
     });
+  if (!me.hasPassword) {
+    return (
+      <Panel title="Your account">
+        <p>You sign in as {me.email} by single sign-on, with no password.</p>
+      </Panel>
+    );
+  }
   return (
     <Panel title="Your password" note={`For ${me.email}. Changing it signs you out everywhere else.`}>
       <Form submit="Change the password" done="Changed" reset onSubmit={change}>

@@ -15,7 +15,13 @@ export type CreateUserInput = {
   sites?: Array<string>;
 };
 
-export type Role = "ADMIN" | "VIEWER" | "WRITER";
+export type InviteUserInput = {
+  email: string;
+  role?: Role;
+  sites?: Array<string>;
+};
+
+export type Role = "ADMIN" | "EDITOR" | "VIEWER" | "WRITER";
 
 export type UpdateUserInput = {
   role?: Role | null;
@@ -27,7 +33,7 @@ export type UserListData = {
   users: Array<User>;
 };
 export type UserListVariables = Record<string, never>;
-export const UserList: Operation<UserListData, UserListVariables> = { text: "query UserList{users{...User}}fragment User on User{id email role sites lastSignInAt}" };
+export const UserList: Operation<UserListData, UserListVariables> = { text: "query UserList{users{...User}}fragment User on User{id email role:fullRole sites lastSignInAt hasPassword}" };
 
 export type CreateUserData = {
   createUser: {
@@ -38,6 +44,22 @@ export type CreateUserVariables = {
   input: CreateUserInput;
 };
 export const CreateUser: Operation<CreateUserData, CreateUserVariables> = { text: "mutation CreateUser($input:CreateUserInput!){createUser(input:$input){id}}" };
+
+export type InviteUserData = {
+  inviteUser: Invitation;
+};
+export type InviteUserVariables = {
+  input: InviteUserInput;
+};
+export const InviteUser: Operation<InviteUserData, InviteUserVariables> = { text: "mutation InviteUser($input:InviteUserInput!){inviteUser(input:$input){...Invitation}}fragment Invitation on Invitation{user{email}url expiresAt mailProblem}" };
+
+export type ResetPasswordData = {
+  resetPassword: Invitation;
+};
+export type ResetPasswordVariables = {
+  id: string;
+};
+export const ResetPassword: Operation<ResetPasswordData, ResetPasswordVariables> = { text: "mutation ResetPassword($id:ID!){resetPassword(id:$id){...Invitation}}fragment Invitation on Invitation{user{email}url expiresAt mailProblem}" };
 
 export type UpdateUserData = {
   updateUser: {
@@ -70,7 +92,7 @@ export type TokenListData = {
   }>;
 };
 export type TokenListVariables = Record<string, never>;
-export const TokenList: Operation<TokenListData, TokenListVariables> = { text: "query TokenList{apiTokens{id name hint role sites createdAt lastUsedAt}}" };
+export const TokenList: Operation<TokenListData, TokenListVariables> = { text: "query TokenList{apiTokens{id name hint role:fullRole sites createdAt lastUsedAt}}" };
 
 export type CreateTokenData = {
   createApiToken: {
@@ -96,4 +118,14 @@ export type User = {
   role: Role;
   sites: Array<string>;
   lastSignInAt: string | null;
+  hasPassword: boolean;
+};
+
+export type Invitation = {
+  user: {
+    email: string;
+  };
+  url: string | null;
+  expiresAt: string | null;
+  mailProblem: string | null;
 };

@@ -2,21 +2,17 @@ import { useState } from "preact/hooks";
 import {
   ago,
   Confirm,
-  Dialog,
-  Field,
-  Form,
   Icon,
   Loaded,
   mutate,
-  NewPassword,
   Panel,
   Table,
   useQuery,
   useWorkspace,
-  type Values,
 } from "../../parts/index.ts";
-import { AccessFields, AccessNote, accessColumns, accessOf } from "./access.tsx";
-import { CreateUser, DeleteUser, UpdateUser, type User, UserList } from "./accounts.gen.ts";
+import { AccessNote, accessColumns } from "./access.tsx";
+import { DeleteUser, type User, UserList } from "./accounts.gen.ts";
+import { UserDialog } from "./user-dialog.tsx";
 
 export function Users() {
   const { me } = useWorkspace();
@@ -54,7 +50,8 @@ export function Users() {
                 label: "Last sign-in",
                 only: "wide",
                 value: (user) => user.lastSignInAt,
-                cell: ({ lastSignInAt }) => (lastSignInAt ? ago(lastSignInAt) : "Never"),
+                cell: ({ lastSignInAt, hasPassword }) =>
+                  lastSignInAt ? ago(lastSignInAt) : hasPassword ? "Never" : "Invited",
               },
               {
                 label: "Actions",
@@ -85,43 +82,5 @@ export function Users() {
       </Loaded>
       {editing && <UserDialog user={editing.user} onClose={() => setEditing(undefined)} />}
     </Panel>
-  );
-}
-
-function UserDialog({ user, onClose }: { user?: User; onClose(): void }) {
-  const save = async (form: Values) => {
-    const password = form.raw("password");
-    if (user)
-      await mutate(UpdateUser, {
-        id: user.id,
-        input: { ...accessOf(form), password: password || undefined },
-      });
-    else await mutate(CreateUser, { input: { ...accessOf(form), email: form.text("email"), password } });
-    onClose();
-  };
-  return (
-    <Dialog title={user?.email ?? "Add a user"} onClose={onClose}>
-      <Form submit={user ? "Save" : "Add the user"} onSubmit={save}>
-        {!user && (
-          <>
-            <Field label="Email" name="email" inputmode="email" required autofocus />
-            <NewPassword
-              label="Password"
-              name="password"
-              required
-              hint="At least 10 characters. No mail is sent, so pass it on yourself."
-            />
-          </>
-        )}
-        <AccessFields initial={user} />
-        {user && (
-          <NewPassword
-            label="New password"
-            name="password"
-            hint="Leave it empty to keep the old one. A new one signs them out everywhere."
-          />
-        )}
-      </Form>
-    </Dialog>
   );
 }

@@ -48,7 +48,7 @@ export function Shares({ site }: SiteProps) {
 
 function AllShares({ question }: { question: Question }) {
   const { site, range, where } = question;
-  const { admin } = useWorkspace();
+  const { editor } = useWorkspace();
   const scope = { slug: site.slug, range: range.days };
   const { treeScope, which, refinements } = useChainChoices(scope, where);
   const chains = useTrees(treeScope, 14);
@@ -60,7 +60,7 @@ function AllShares({ question }: { question: Question }) {
       title="Shares"
       question={question}
       compared={question.params.has("quality") ? [] : undefined}
-      actions={admin && <TrackedLink site={site} />}
+      actions={editor && <TrackedLink site={site} />}
     >
       <Panel>
         <Loaded query={both(chains, mix)} height={90}>

@@ -44,7 +44,7 @@ function noTrees({ token, search, trackedOnly, convertedOnly }: TreeScope, days:
     );
   }
   if (trackedOnly)
-    return <Empty title={`No tracked links in the last ${days} days`}>An admin can make one.</Empty>;
+    return <Empty title={`No tracked links in the last ${days} days`}>An editor can make one.</Empty>;
   return (
     <Empty title={convertedOnly ? "No chain converted in this range" : "No chains in this range"}>
       A chain starts when a reader uses a button marked <code>data-telemetry-share</code>, or when the team

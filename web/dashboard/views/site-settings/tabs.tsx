@@ -9,6 +9,7 @@ import { General } from "./general.tsx";
 import { History } from "./imports.tsx";
 import { Install } from "./install.tsx";
 import { PagesAndSources } from "./pages-and-sources.tsx";
+import { SharedLinks } from "./shared-links.tsx";
 import "./site-settings.css";
 
 const general = { id: "settings", label: "General", Panels: General };
@@ -16,19 +17,20 @@ const install = { id: "install", label: "Install", Panels: Install };
 const rules = { id: "rules", label: "Content rules", Panels: ContentRules };
 const identity = { id: "pages-and-sources", label: "Pages and sources", Panels: PagesAndSources };
 const history = { id: "history", label: "History", Panels: History };
+const sharing = { id: "shared-links", label: "Shared links", Panels: SharedLinks };
 const erasure = { id: "erasure", label: "Erasure", Panels: Erasure };
 
 const pagesOf = {
-  ENGAGEMENT: [general, install, identity, rules, history, erasure],
-  APP: [general, install, erasure],
-  AGGREGATE: [general, install],
+  ENGAGEMENT: [general, install, identity, rules, history, sharing, erasure],
+  APP: [general, install, sharing, erasure],
+  AGGREGATE: [general, install, sharing],
 };
 
 export function settingsTabs(site: Site): Tab[] {
   return pagesOf[site.mode].map(({ id }) => ({
     id,
     label: "Settings",
-    adminOnly: true,
+    needs: "admin",
     under: id === general.id ? undefined : general.id,
     View: SiteSettings,
   }));
