@@ -9,8 +9,9 @@ import (
 
 const titleList = `-- name: TitleList :many
 SELECT (wanted.host || wanted.path)::text AS page, coalesce((
-    SELECT f.value FROM page_facts f
-    WHERE wanted.host <> '' AND f.site_id = (SELECT $1::int) AND f.kind = 'title' AND f.path = wanted.path AND f.host = wanted.host
+    SELECT CASE WHEN f.host = wanted.host THEN f.value ELSE '' END FROM page_facts f
+    WHERE wanted.host <> '' AND f.site_id = (SELECT $1::int) AND f.kind = 'title' AND f.path = wanted.path AND f.host <> ''
+    ORDER BY f.host = wanted.host DESC LIMIT 1
 ), scope.title)::text AS title
 FROM (SELECT unnest($2::text[]) AS host, unnest($3::text[]) AS path) wanted, LATERAL (
     SELECT s.title FROM content_scopes s
@@ -25,8 +26,8 @@ type TitleListRow struct {
 	Title string
 }
 
-// With a host, a page has that host's own title while one is retained. The limit keeps
-// this at one probe of the index for each path, whatever the statistics say.
+// With a host, a page has that host's own title while one is retained, and never another host's.
+// The limit keeps this at one probe of the index for each path, whatever the statistics say.
 func (q *Queries) TitleList(ctx context.Context, siteID int32, hosts []string, paths []string) ([]TitleListRow, error) {
 	rows, err := q.db.Query(ctx, titleList, siteID, hosts, paths)
 	if err != nil {

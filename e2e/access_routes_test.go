@@ -21,6 +21,8 @@ const (
 	knownCallers
 	admins
 	adminTokens
+	// knownTokens are the known callers who send no cookie.
+	knownTokens
 	cronCallers
 	// senders are anyone with no token of Dogear's, and the tokens that may write.
 	senders
@@ -38,10 +40,12 @@ const routeBody = `{"query": "{ sites { slug } }"}`
 
 // routeRules has every pattern that the server mounts.
 var routeRules = map[string]routeRule{
-	"POST /graphql": {knownCallers, 200, ""},
-	"GET /metrics":  {adminTokens, 200, ""},
-	"GET /healthz":  {anyone, 200, ""},
-	"GET /readyz":   {anyone, 200, ""},
+	"POST /graphql":    {knownCallers, 200, ""},
+	"OPTIONS /graphql": {anyone, 403, ""},
+	"POST /mcp":        {knownTokens, 400, ""},
+	"GET /metrics":     {adminTokens, 200, ""},
+	"GET /healthz":     {anyone, 200, ""},
+	"GET /readyz":      {anyone, 200, ""},
 
 	"POST /api/imports/{id}/{piece}": {admins, 404, "POST /api/imports/1/0"},
 
@@ -67,6 +71,11 @@ var routeRules = map[string]routeRule{
 	"/demo/":              {anyone, 200, "GET /demo/"},
 	"GET /privacy/{site}": {anyone, 404, "GET /privacy/SLUG"},
 
+	"GET /shared/{page}":        {anyone, 200, "GET /shared/SLUG"},
+	"GET /shared/{page}/":       {anyone, 200, "GET /shared/SLUG/sites"},
+	"GET /unsubscribe/{token}":  {anyone, 404, "GET /unsubscribe/SLUG"},
+	"POST /unsubscribe/{token}": {anyone, 404, "POST /unsubscribe/SLUG"},
+
 	"GET /t.js":   {anyone, 200, ""},
 	"GET /t.d.ts": {anyone, 200, ""},
 	"GET /a.js":   {anyone, 200, ""},
@@ -89,11 +98,17 @@ var routeRules = map[string]routeRule{
 	"POST /api/analytics/{site}/collect":    {anyone, 404, "POST /api/analytics/SLUG/collect"},
 	"OPTIONS /api/analytics/{site}/collect": {anyone, 404, "OPTIONS /api/analytics/SLUG/collect"},
 
-	"GET /api/auth/status":       {anyone, 200, ""},
-	"POST /api/auth/sign-in":     {anyone, 401, ""},
-	"POST /api/auth/first-admin": {anyone, 403, ""},
-	"POST /api/auth/password":    {anyone, 401, ""},
-	"POST /api/auth/sign-out":    {anyone, 200, ""},
+	"GET /api/auth/status":        {anyone, 200, ""},
+	"POST /api/auth/sign-in":      {anyone, 401, ""},
+	"POST /api/auth/first-admin":  {anyone, 403, ""},
+	"POST /api/auth/password":     {anyone, 401, ""},
+	"POST /api/auth/link":         {anyone, 403, ""},
+	"POST /api/auth/enter":        {anyone, 403, ""},
+	"POST /api/auth/forgot":       {anyone, 403, ""},
+	"POST /api/auth/unlock":       {anyone, 403, ""},
+	"GET /api/auth/oidc/start":    {anyone, 303, ""},
+	"GET /api/auth/oidc/callback": {anyone, 303, ""},
+	"POST /api/auth/sign-out":     {anyone, 200, ""},
 }
 
 var (
@@ -157,6 +172,7 @@ func (g guarded) checkBeaconRoute(t *testing.T, rule routeRule, call routeCall) 
 	for header, status := range map[string]int{
 		g.strangers["nobody"]: rule.status, g.viewers["a viewer"]: rule.status, g.writer: rule.status,
 		g.strangers["a revoked token"]: http.StatusUnauthorized, g.viewers["a viewer's token"]: http.StatusForbidden,
+		g.viewers["an editor's token"]: http.StatusForbidden, g.viewers["a link to the site"]: http.StatusUnauthorized,
 	} {
 		expectReply(t, header, call(hiddenSite, header), status, "")
 	}
@@ -166,6 +182,7 @@ func (g guarded) checkGuardedRoute(t *testing.T, rule routeRule, method string, 
 	const refused, forbidden = http.StatusUnauthorized, http.StatusForbidden
 	want := map[audience]struct{ writer, viewer, signedInAdmin, adminToken, cron int }{
 		knownCallers: {forbidden, rule.status, rule.status, rule.status, refused},
+		knownTokens:  {forbidden, rule.status, refused, rule.status, refused},
 		admins:       {forbidden, forbidden, rule.status, rule.status, refused},
 		adminTokens:  {forbidden, forbidden, forbidden, rule.status, refused},
 		cronCallers:  {refused, refused, refused, refused, rule.status},
@@ -174,8 +191,11 @@ func (g guarded) checkGuardedRoute(t *testing.T, rule routeRule, method string, 
 		expectReply(t, who, call(hiddenSite, header), refused, "")
 	}
 	for who, header := range g.viewers {
-		reply := call(hiddenSite, header)
-		if expectReply(t, who, reply, want.viewer, ""); strings.Contains(reply.Body, hiddenSite) {
+		reply, status := call(hiddenSite, header), want.viewer
+		if rule.audience == knownTokens && strings.HasPrefix(header, "Cookie:") {
+			status = refused
+		}
+		if expectReply(t, who, reply, status, ""); strings.Contains(reply.Body, hiddenSite) {
 			t.Errorf("%s is told of the site: %s", who, reply.Body)
 		}
 	}
@@ -189,7 +209,7 @@ func (g guarded) checkGuardedRoute(t *testing.T, rule routeRule, method string, 
 	if allowed := sibling.Header.Get("Access-Control-Allow-Origin"); allowed != "" {
 		t.Errorf("a page on %s may read the reply", allowed)
 	}
-	if method != http.MethodGet && rule.audience != cronCallers {
+	if method != http.MethodGet && rule.audience != cronCallers && rule.audience != knownTokens {
 		expectReply(t, "a page on another origin", sibling, forbidden, "another origin")
 	}
 }
@@ -226,6 +246,24 @@ func (g guarded) checkJobChanges(t *testing.T) {
 	}
 	wayBack := `<a href="` + guardedPath + `/settings"`
 	expectReply(t, "its page", g.Request(t, http.MethodGet, "/admin/jobs/queues", nil, g.signedInAdmin), http.StatusOK, wayBack)
+}
+
+func (g guarded) checkAPIOrigin(t *testing.T) {
+	from := "Origin: " + apiOrigin
+	for what, c := range map[string]struct {
+		reply  dogeartest.Reply
+		status int
+	}{
+		"a preflight": {g.Request(t, http.MethodOptions, "/graphql", nil, from), http.StatusNoContent},
+		"a token":     {callerOf(t, g.Server, from, g.viewers["a viewer's token"]), http.StatusOK},
+		"no token":    {callerOf(t, g.Server, from), http.StatusUnauthorized},
+		"a cookie":    {callerOf(t, g.Server, from, g.signedInAdmin), http.StatusForbidden},
+	} {
+		expectReply(t, what, c.reply, c.status, "")
+		if h := c.reply.Header; h.Get("Access-Control-Allow-Origin") != apiOrigin || h.Get("Access-Control-Allow-Credentials") != "" {
+			t.Errorf("%s: got %v", what, h)
+		}
+	}
 }
 
 func joined(a, b map[string]string) map[string]string {

@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"testing"
 
@@ -12,8 +14,9 @@ import (
 
 const (
 	guardedPath = "/stats"
-	// hiddenSite is a site that no viewer is granted. The viewers have "granted".
+	// hiddenSite is a site that only admins may read. The other callers have "granted".
 	hiddenSite = "hidden"
+	apiOrigin  = "https://app.example.net"
 )
 
 // guarded is a server with every route mounted, and its callers, each as the header that they send.
@@ -25,15 +28,25 @@ type guarded struct {
 	signedInAdmin      string
 	// writer may send beacons to "granted".
 	writer string
+	// readers may read "granted". viewers has those of them who are no admins.
+	readers map[string]reader
+}
+
+type reader struct {
+	rank   rank
+	header string
 }
 
 func TestAccess(t *testing.T) {
 	t.Parallel()
 	database := pgtest.Plain.Migrated(t)
+	provider := httptest.NewServer(http.NotFoundHandler())
+	defer provider.Close()
 	// The secrets end as they would in a file.
 	server := dogeartest.On(database.URL, "DOGEAR_REDIS_URL="+redistest.Start(t).URL,
 		"DOGEAR_ADMIN_TOKEN="+dogeartest.AdminToken+"\r\n", "DOGEAR_CRON_SECRET="+dogeartest.CronSecret+"\n",
-		"DOGEAR_PUBLIC_URL=https://tools.example.com"+guardedPath, "DOGEAR_LOG_LEVEL=debug").Serve(t, "--demo", "--demo-days", "1")
+		"DOGEAR_PUBLIC_URL=https://tools.example.com"+guardedPath, "DOGEAR_LOG_LEVEL=debug", "DOGEAR_API_ORIGINS="+apiOrigin,
+		"DOGEAR_OIDC_ISSUER="+provider.URL, "DOGEAR_OIDC_CLIENT_ID=dogear").Serve(t, "--demo", "--demo-days", "1")
 	server.URL += guardedPath
 	server.Query(t, `mutation {
 		a: createSite(input: {slug: "granted"}) { slug }
@@ -45,15 +58,39 @@ func TestAccess(t *testing.T) {
 	_, viewerToken := apiTokenWith(t, server, `sites: ["granted"]`)
 	_, writer := apiTokenWith(t, server, `role: WRITER, sites: ["granted"]`)
 	g := guarded{
-		writer:        writer,
-		Server:        server,
-		database:      database,
-		strangers:     map[string]string{"nobody": "Accept: */*", "a revoked token": revoked},
-		viewers:       map[string]string{"a viewer": signedInUser(t, server, "vi@example.com", `sites: ["granted"]`), "a viewer's token": viewerToken},
-		signedInAdmin: signedInUser(t, server, "ed@example.com", "role: ADMIN"),
+		writer:   writer,
+		Server:   server,
+		database: database,
+		strangers: map[string]string{
+			"nobody": "Accept: */*", "a revoked token": revoked,
+			"a link without its password": sharedLinkWith(t, server, "granted", `password: "`+userPassword+`"`).header(),
+		},
+		viewers:       map[string]string{},
+		signedInAdmin: signedInUser(t, server, "ad@example.com", "role: ADMIN"),
+	}
+	_, editorToken := apiTokenWith(t, server, `role: EDITOR, sites: ["granted"]`)
+	g.readers = map[string]reader{
+		"a link to one country": {anyLink, sharedLinkWith(t, server, "granted", `where: [{dimension: COUNTRY, values: ["DE"]}]`).header()},
+		"a link to one author":  {confinedLink, sharedLinkWith(t, server, "granted", `where: [{dimension: AUTHOR, values: ["Ann"]}]`).header()},
+		"a link to the site":    {wholeLink, sharedLinkWith(t, server, "granted", "").header()},
+		"a viewer":              {viewer, signedInUser(t, server, "vi@example.com", `sites: ["granted"]`)},
+		"a viewer's token":      {viewer, viewerToken},
+		"an editor":             {editor, signedInUser(t, server, "ed@example.com", `role: EDITOR, sites: ["granted"]`)},
+		"an editor's token":     {editor, editorToken},
+		"an admin":              {admin, g.signedInAdmin},
+		"the admin token":       {admin, "Authorization: Bearer " + dogeartest.AdminToken},
+	}
+	for who, caller := range g.readers {
+		if caller.rank < admin {
+			g.viewers[who] = caller.header
+		}
 	}
 	t.Run("routes", g.checkRoutes)
 	t.Run("root fields", g.checkRootFields)
+	t.Run("a site's fields", g.checkSiteFields)
+	t.Run("tools", g.checkTools)
+	t.Run("what an editor changes", g.checkEditorsChanges)
+	t.Run("another origin's front end", g.checkAPIOrigin)
 	t.Run("changes in the job UI", g.checkJobChanges)
 }
 

@@ -84,7 +84,7 @@ func TestAccounts(t *testing.T) {
 		create := func(token, email, password string) dogeartest.Reply {
 			return two.Request(t, http.MethodPost, "/api/auth/first-admin", dogeartest.Object{"token": token, "email": email, "password": password})
 		}
-		expectReply(t, "status", one.Request(t, http.MethodGet, "/api/auth/status", nil), 200, `{"needsFirstAdmin":true,"signedIn":false}`)
+		expectReply(t, "status", one.Request(t, http.MethodGet, "/api/auth/status", nil), 200, `"needsFirstAdmin":true,"passwords":true,"signOn":false,"signedIn":false}`)
 		expectReply(t, "no token", create("", "ed@example.com", userPassword), 403, "this link is wrong")
 		expectReply(t, "short password", create(links[0], "ed@example.com", "short"), 400, "password: must be 10 to 256")
 
@@ -94,7 +94,7 @@ func TestAccounts(t *testing.T) {
 			t.Errorf("Set-Cookie: %s", got)
 		}
 		expectReply(t, "me", callerOf(t, one, admin), 200, `{"role":"ADMIN","email":"ed@example.com"}`)
-		expectReply(t, "status", one.Request(t, http.MethodGet, "/api/auth/status", nil, admin), 200, `{"needsFirstAdmin":false,"signedIn":true}`)
+		expectReply(t, "status", one.Request(t, http.MethodGet, "/api/auth/status", nil, admin), 200, `"needsFirstAdmin":false,"passwords":true,"signOn":false,"signedIn":true}`)
 		for _, link := range links {
 			expectReply(t, "a link after the first admin", create(link, "other@example.com", userPassword), 403, "this link is wrong")
 		}

@@ -77,6 +77,17 @@ func TestTheAPIPagesExamplesRun(t *testing.T) {
 	}
 }
 
+func TestTheTeamPagesExamplesRun(t *testing.T) {
+	t.Parallel()
+	server := dogeartest.On(pgtest.Plain.Migrated(t).URL, "DOGEAR_ROLE=web").Serve(t)
+	server.Query(t, `mutation { createSite(input: {slug: "demo"}) { slug } }`, nil)
+	for _, e := range slices.Concat(examplesOf(t, "sharing.md"), examplesOf(t, "briefs.md")) {
+		if answer := server.TryQuery(t, e.code, nil); len(answer.Errors) > 0 || strings.Contains(string(answer.Data), "null") {
+			t.Errorf("%sgave %s %+v", e.code, answer.Data, answer.Errors)
+		}
+	}
+}
+
 func TestTheAccountsPagesCommandsRun(t *testing.T) {
 	t.Parallel()
 	env := dogeartest.On(pgtest.Plain.Migrated(t).URL)
@@ -86,7 +97,7 @@ func TestTheAccountsPagesCommandsRun(t *testing.T) {
 		runShell(t, env, e.code, userPassword)
 	}
 	left := env.Run(t, "user", "list") + env.Run(t, "token", "list")
-	if !regexp.MustCompile(`^EMAIL.*\nadmin@example.com .* admin\nID.*\n3 +checkout .* writer of shop\n2 +prometheus .* admin\n$`).MatchString(left) {
+	if !regexp.MustCompile(`^EMAIL.*\nadmin@example.com .* admin\nauthor@example.com .* viewer of blog\nID.*\n3 +checkout .* writer of shop\n2 +prometheus .* admin\n$`).MatchString(left) {
 		t.Errorf("the commands left:\n%s", left)
 	}
 }

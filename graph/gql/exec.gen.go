@@ -915,7 +915,7 @@ type Site {
   firstDay: Date
   "The days whose totals came from other products. Null if there is none."
   imported: ImportedDays
-  "The first 100 hosts, bytewise, on which a retained pageview gave a title or other facts of its page. Empty in the modes other than ENGAGEMENT."
+  "The first 100 hosts, bytewise, on which a retained pageview gave a title or other facts of its page. Empty in the modes other than ENGAGEMENT. A shared link with conditions gets those of its own events, and none if the site has only one."
   hosts: [String!]!
   "The saved segments, by name. Empty in the modes other than ENGAGEMENT."
   segments: [Segment!]!
@@ -2695,7 +2695,7 @@ type BriefFigure {
   previous: Float
   "The figure, written out."
   text: String!
-  "The change, in words. Empty if the numbers are too small to tell."
+  "The change in words if it is more than chance, and otherwise the figure before. Empty if nothing is compared."
   change: String!
 }
 

@@ -50,6 +50,8 @@ type draft struct {
 	// pageKeys tell pages apart.
 	pageKeys []explore.Name
 	totals   figures
+	// risen has the paths of the risers.
+	risen []string
 }
 
 // Write returns the brief of a period that is over.

@@ -32,12 +32,15 @@ func (c change) ratio() float64 {
 	return c.now / float64(c.daysNow) / (c.before / float64(c.daysBefore))
 }
 
+// deviations is how far the later count lies from that of steady traffic, where each event falls in a period by its share of the days.
+func (c change) deviations() float64 {
+	both, share := c.now+c.before, float64(c.daysNow)/float64(c.daysNow+c.daysBefore)
+	return math.Abs(c.now-both*share) / math.Sqrt(both*share*(1-share))
+}
+
 // isReal reports whether the change is more than chance, and enough to matter.
 func (c change) isReal() bool {
-	// With steady traffic, each event falls in the later period by its share of the days.
-	both, share := c.now+c.before, float64(c.daysNow)/float64(c.daysNow+c.daysBefore)
-	return max(c.now, c.before) >= fewForRate && math.Abs(c.ratio()-1) >= leastChange &&
-		math.Abs(c.now-both*share) > chance*math.Sqrt(both*share*(1-share))
+	return max(c.now, c.before) >= fewForRate && math.Abs(c.ratio()-1) >= leastChange && c.deviations() > chance
 }
 
 // words are empty where the numbers are too small to say anything.

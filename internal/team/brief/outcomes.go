@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/dogear/dogear/internal/calendar"
 	"github.com/dogear/dogear/internal/engagement/explore"
 	"github.com/dogear/dogear/internal/engagement/report"
 	"github.com/dogear/dogear/internal/engagement/sharegraph"
@@ -118,15 +120,13 @@ func (d *draft) conversions(ctx context.Context) (*message.Section, error) {
 	}
 	answer, err := d.Influence(ctx, d.Site, report.InfluenceQuery{
 		InfluencePass: explore.InfluencePass{Selection: d.selection, By: explore.Page, WindowDays: explore.DefaultWindowDays},
-		Model:         explore.Even, Paging: listing.Paging{First: listed},
+		Model:         explore.Even, Paging: listing.Paging{First: explore.MaxValues},
 	})
 	if err != nil {
 		return nil, err
 	}
-	for _, page := range answer.Rows {
-		if page.Assisted < fewAssisted || page.Key == explore.Other {
-			continue
-		}
+	pages := slices.DeleteFunc(answer.Rows, func(page *report.InfluenceRow) bool { return page.Assisted < fewAssisted || page.Key == explore.Other })
+	for _, page := range pages[:min(len(pages), listed)] {
 		row, err := d.pageRow(ctx, "", page.Key)
 		if err != nil {
 			return nil, err
@@ -138,10 +138,31 @@ func (d *draft) conversions(ctx context.Context) (*message.Section, error) {
 		}
 		section.Rows = append(section.Rows, row)
 	}
-	if len(section.Rows) > 0 {
-		d.say("“%s” has the most credit for conversions.", section.Rows[0].Label)
+	return section, d.nameBestPost(ctx, pages)
+}
+
+// nameBestPost passes over the pages with no date, since the one that holds the form nearly always has the most credit.
+func (d *draft) nameBestPost(ctx context.Context, credited []*report.InfluenceRow) error {
+	if len(credited) == 0 || !d.isRetained(d.selection.Range) {
+		return nil
 	}
-	return section, nil
+	dated := condition("PUBLISHED", explore.IsNot, "")
+	// A conversion's reads may lie before the period, and outside the segment's own events.
+	days := calendar.Range{From: max(d.selection.Range.From-explore.DefaultWindowDays, d.Horizon(d.Site)), To: d.selection.Range.To}
+	named := explore.Condition{Dimension: explore.Page, Op: explore.Is, Scope: explore.EventScope}
+	for _, page := range credited {
+		named.Values = append(named.Values, page.Key)
+	}
+	posts, err := d.Explore(ctx, d.Site, explore.Selection{Range: days, Where: []explore.Condition{named, dated}},
+		ranked([]explore.Name{explore.Page}, explore.ByKey, len(credited)))
+	for i := 0; err == nil && i < len(credited); i++ {
+		if slices.ContainsFunc(posts[0].Rows, func(post *report.ExploreRow) bool { return post.Keys[0] == credited[i].Key }) {
+			row, err := d.pageRow(ctx, "", credited[i].Key)
+			d.say("Of the posts, “%s” has the most credit: it was read before %s.", row.Label, message.Plural(credited[i].Assisted, "conversion"))
+			return err
+		}
+	}
+	return err
 }
 
 func (d *draft) worth(value float64) string {
@@ -165,7 +186,7 @@ func (d *draft) sumUpGoals(ctx context.Context) error {
 		name := cmp.Or(message.Label(goal.Keys[0]), "a form with no name")
 		goals = append(goals, fmt.Sprintf("%s (%s)", name, message.Count(numbers(goal.Metrics)["conversions"])))
 	}
-	sentence := message.Plural(total, "conversion") + " came of it"
+	sentence := "Readers converted " + message.Plural(total, "time")
 	if words, isReal := d.trend("conversions"); isReal {
 		sentence += ", " + words
 	}

@@ -17,6 +17,8 @@ const (
 	risersAmong, listedRisers = 200, 3
 	// leastRise is the ratio that a riser's views must reach, over that of the whole site if it grew.
 	leastRise = 1.25
+	// riserChance is above chance, since among so many pages one passes that every few weeks.
+	riserChance = 4
 )
 
 // finished lists posts: pages with a date. On a site that has none, it lists any page.
@@ -72,7 +74,7 @@ func (d *draft) risers(ctx context.Context) (*message.Section, error) {
 		cause, err = d.causeOfRise(ctx, row, f.now["views"]-f.before["views"])
 		row.Text = fmt.Sprintf("%s, up from %s.%s", message.Plural(f.now["views"], "view"), message.Count(f.before["views"]), cause)
 		row.Values = append(f.values("views"), &message.Value{Name: "viewsBefore", Value: f.before["views"]})
-		section.Rows = append(section.Rows, row)
+		section.Rows, d.risen = append(section.Rows, row), append(d.risen, row.Key)
 	}
 	if len(section.Rows) > 0 && err == nil {
 		d.say("“%s” rose to %s", section.Rows[0].Label, section.Rows[0].Text)
@@ -99,7 +101,8 @@ func (d *draft) risingPages(ctx context.Context) ([]*report.ExploreRow, error) {
 		if published := row.Keys[len(row.Keys)-1]; dated && published != "" {
 			isNew = published >= d.before.From.String()
 		}
-		return isNew || row.Keys[0] == explore.Other || !c.isReal() || c.ratio() < leastRise*max(1, d.changeOf(d.totals, "views").ratio())
+		return isNew || row.Keys[0] == explore.Other || c.deviations() < riserChance ||
+			!c.isReal() || c.ratio() < leastRise*max(1, d.changeOf(d.totals, "views").ratio())
 	})
 	slices.SortStableFunc(rising, func(a, b *report.ExploreRow) int {
 		return cmp.Compare(views(b).now-views(b).before, views(a).now-views(a).before)

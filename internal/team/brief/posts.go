@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/dogear/dogear/internal/engagement/editorial"
 	"github.com/dogear/dogear/internal/listing"
@@ -13,15 +14,15 @@ import (
 // newPostsAmong is how many of the newest posts are looked at.
 const newPostsAmong = 50
 
-// isLatest reports whether no later period is over. The editor's views are about today, so only then do they belong.
-func (d *draft) isLatest() bool { return d.Period.Before(d.Today(d.Site)) == d.selection.Range }
+// isRecent reports whether the period ended within the last week. The editor's views are about today, so only then do they belong.
+func (d *draft) isRecent() bool { return d.Today(d.Site)-d.selection.Range.To <= 7 }
 
 // newPosts lists those that are ahead of their peers, then those that are behind, then the others.
 func (d *draft) newPosts(ctx context.Context) (*message.Section, error) {
 	section := &message.Section{
 		Name: "newPosts", Title: "New posts", Note: fmt.Sprintf("As of %s, against earlier posts at the same age.", dayName(d.Today(d.Site))),
 	}
-	if !d.isLatest() {
+	if !d.isRecent() {
 		return section, nil
 	}
 	answer, err := d.NewPosts(ctx, d.Site, d.selection.Where, listing.Paging{First: newPostsAmong})
@@ -81,16 +82,18 @@ func atAge(at *editorial.AtAge, standing editorial.Standing) (string, []*message
 // fading lists the posts to refresh.
 func (d *draft) fading(ctx context.Context) (*message.Section, error) {
 	section := &message.Section{Name: "fading", Title: "Worth refreshing"}
-	if !d.isLatest() {
+	if !d.isRecent() {
 		return section, nil
 	}
-	answer, err := d.FadingPosts(ctx, d.Site, d.selection.Where, listing.Paging{First: listed})
+	answer, err := d.FadingPosts(ctx, d.Site, d.selection.Where, listing.Paging{First: listed + listedRisers})
 	if err != nil {
 		return nil, err
 	}
+	// A post that has just turned around needs no refresh.
+	answer.Rows = slices.DeleteFunc(answer.Rows, func(post *editorial.FadingPost) bool { return slices.Contains(d.risen, post.Post.Path) })
 	section.Note = fmt.Sprintf("Older posts that lost views in the four weeks to %s. All pages together went from %s to %s.",
 		dayName(d.Today(d.Site)-1), message.Count(answer.SiteViewsBefore), message.Count(answer.SiteViews))
-	for _, post := range answer.Rows {
+	for _, post := range answer.Rows[:min(len(answer.Rows), listed)] {
 		row, err := d.postRow(ctx, post.Post)
 		if err != nil {
 			return nil, err

@@ -66,9 +66,11 @@ func (d *draft) addFigure(m *explore.Metric) {
 	}
 	figure := &message.Figure{Name: m.Name, Label: m.Label, Value: value, Text: message.Count(value)}
 	if before, compared := d.totals.before[m.Name]; compared {
-		figure.Previous = &before
+		figure.Previous, figure.Change = &before, message.Count(before)+" before"
 	}
-	figure.Change, _ = d.trend(m.Name)
+	if words, isReal := d.trend(m.Name); isReal {
+		figure.Change = words
+	}
 	d.Figures = append(d.Figures, figure)
 }
 

@@ -25,7 +25,7 @@ type Figure struct {
 	// Previous is nil if the period before cannot be compared.
 	Previous *float64 `json:"previous"`
 	Text     string   `json:"text"`
-	// Change is in words, and empty if the numbers are too small to tell.
+	// Change is in words if it is more than chance, and otherwise gives Previous.
 	Change string `json:"change"`
 }
 

@@ -15,7 +15,7 @@ var (
 	ErrOtherIdentity = errors.New("the user with that email address is known to the provider as someone else")
 )
 
-// AllSites, among a newcomer's sites, stands for every site that there is when they join.
+// AllSites stands, among a newcomer's sites, for every site that there is when they join.
 const AllSites = "*"
 
 // Identity is someone whom an OpenID provider has vouched for.

@@ -56,7 +56,12 @@ function withoutSettings(data: LinkWorkspaceData): WorkspaceData {
       sendsMail: false,
       passwords: false,
     },
-    sites: data.sites.map((site) => ({ ...site, origins: [], shareParameter: "" })),
+    sites: data.sites.map((site) => ({
+      ...site,
+      origins: [],
+      shareParameter: "",
+      moreHosts: site.hosts.length > 0 && Boolean(data.me.link?.where.length),
+    })),
   };
 }
 

@@ -5,7 +5,10 @@ import { useContext } from "preact/hooks";
 import type { Params } from "../router.ts";
 import type { WorkspaceData } from "./workspace.gen.ts";
 
-export type Site = WorkspaceData["sites"][number];
+export type Site = WorkspaceData["sites"][number] & {
+  /** Is set if it has more hosts than `hosts` lists, as under a shared link with conditions. */
+  moreHosts?: boolean;
+};
 
 export interface SiteProps {
   site: Site;

@@ -13,7 +13,7 @@ export interface Address {
 /** Stands for the empty host in a URL, where an empty parameter is none. */
 const noHost = "unknown";
 
-export const hasHosts = (site: Site) => site.hosts.length > 1;
+export const hasHosts = (site: Site) => site.hosts.length > 1 || Boolean(site.moreHosts);
 
 /** What tells pages apart on those days. History keeps paths and hosts, but not the two together. */
 export function pageDimensions(site: Site, days?: Days): Dimension[] {

@@ -15,7 +15,9 @@ export const itInChromium = (name: string, test: (t: TestContext) => Promise<voi
   inFirefox || it(name, test);
 
 export const browser = await (inFirefox ? launchFirefox() : launchChromium());
-export const server = await startServer("--demo", "--demo-days", "2").catch(async (error) => {
+export const server = await startServer(
+  ...["--demo", "--demo-days", "2", "--webhook-networks", "127.0.0.1"],
+).catch(async (error) => {
   await browser.close();
   throw error;
 });

@@ -6,7 +6,7 @@ import { server } from "./shared.ts";
 
 export const origin = "https://www.example.test";
 
-const firefox = "Mozilla/5.0 (X11; Linux x86_64; rv:142.0) Gecko/20100101 Firefox/142.0";
+export const firefox = "Mozilla/5.0 (X11; Linux x86_64; rv:142.0) Gecko/20100101 Firefox/142.0";
 
 /** A beacon's event without its time and session. The path is that of the event before, unless it is given. */
 type Step = { type: string; path?: string } & Record<string, unknown>;
