@@ -39,7 +39,7 @@ func BenchmarkApps(b *testing.B) {
 func appBatches(events, connections int) load {
 	return load{path: "/api/telemetry", connections: connections, body: func(body []byte, n int64) []byte {
 		first, now := n*int64(events), time.Now().UnixMilli()
-		device := visitorOf(first)
+		device, _, _ := inRows(32).at(0, first)
 		body = fmt.Appendf(body, `{"service":%q,"device_id":"%s","user_id":"u-%[2]s","platform":"roku","app_version":"5.%d",`+
 			`"osdid":"ad-%[2]s","islat":false,"us_privacy":"1YNN","events":[`, slug, device, n%8)
 		for i := range int64(events) {
@@ -50,7 +50,8 @@ func appBatches(events, connections int) load {
 			case i%2 == 0:
 				body = append(body, `"heartbeat"},`...)
 			default:
-				body = fmt.Appendf(body, `"view","target_type":"page","target_id":"%s","context":{"referrer":"https://www.google.com/"}},`, pathOf(first+i))
+				_, path, _ := inRows(32).at(0, first+i)
+				body = fmt.Appendf(body, `"view","target_type":"page","target_id":"%s","context":{"referrer":"https://www.google.com/"}},`, path)
 			}
 		}
 		return append(body[:len(body)-1], "]}"...)

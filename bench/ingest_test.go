@@ -1,7 +1,9 @@
 package bench
 
 import (
+	"flag"
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -12,70 +14,87 @@ import (
 	"github.com/dogear/dogear/internal/testkit/pgtest"
 )
 
-const slug = "bench"
+var rounds = flag.Int("rounds", 3, "how often each load of Ingest runs; the median counts")
 
+// ingestCase is a load, and the bare INSERTs that it is measured against.
+type ingestCase struct {
+	name                string
+	shape               shape
+	events, connections int
+	bareRows, writers   int
+	// againstRelease also runs it on the first release's binary.
+	againstRelease bool
+}
+
+var ingestCases = []ingestCase{
+	{"Visits from 32", interleaved, 1, 32, 1, 32, false},
+	{"Visits from 256", interleaved, 1, 256, 1, 32, true},
+	{"Newcomers from 256", newcomers, 1, 256, 1, 32, true},
+	{"Batches of 32", inRows(32), 32, 32, 500, 2, false},
+}
+
+// BenchmarkIngest runs each load straight after its baseline, since the host's speed drifts.
 func BenchmarkIngest(b *testing.B) {
-	for _, c := range []struct {
-		name                      string
-		events, bareRows, writers int
-		// More connections make larger groups, and wait longer for them.
-		connections []int
-	}{
-		{"One-event beacons", 1, 1, 32, []int{32, 128, 512}},
-		{"Batches of 32", 32, 500, 2, []int{32}},
-	} {
+	for _, c := range ingestCases {
 		b.Run(c.name, func(b *testing.B) {
-			bare := bareInserts(b, withSite(b), c.bareRows, c.writers)
-			figure(fmt.Sprintf("Bare INSERT of %d rows a commit, %d connections", c.bareRows, c.writers), "%.0f rows/s", bare)
-
-			for _, connections := range c.connections {
-				// A run of its own, so that its server has stopped before the next.
-				b.Run(fmt.Sprint(connections), func(b *testing.B) {
-					d := withSite(b)
-					server := dogeartest.On(d.URL).Serve(b)
-					sent := beacons(c.events, connections).run(b, server, *loadTime)
-					rate := sent.rate(d.Count(b, `SELECT count(*) FROM events`))
-					figure(fmt.Sprintf("%s, %d connections", c.name, connections), "%.0f rows/s, %.2f times bare, p99 %s, server at most %.0f MB",
-						rate, rate/bare, sent.p99, peakMegabytes(server.PID()))
-				})
+			figures := map[string][]float64{}
+			for range *rounds {
+				for name, value := range c.round(b) {
+					figures[name] = append(figures[name], value)
+				}
+			}
+			middle := func(name string) float64 { return slices.Sorted(slices.Values(figures[name]))[*rounds/2] }
+			figure(c.name, "%.0f events/s, %.2f times bare (%.0f/s) of %.2f, p99 %.0f ms, at most %.0f MB",
+				middle("rate"), middle("times bare"), middle("bare"), figures["times bare"], middle("p99"), slices.Max(figures["MB"]))
+			figure("  until reports have caught up", "%.1f s more, %.0f µs of CPU an event", middle("lag"), middle("CPU"))
+			if c.againstRelease {
+				figure("  against "+dogeartest.Released, "%.2f times its CPU (%.0f µs) of %.2f, %.2f times its rate",
+					middle("times CPU"), middle("its CPU"), figures["times CPU"], middle("times rate"))
 			}
 		})
 	}
 }
 
-func withSite(b *testing.B) *pgtest.Database {
+func (c ingestCase) round(b *testing.B) (figures map[string]float64) {
+	var bare float64
+	// Each part is a run of its own, so that its server has stopped and its database has gone before the next.
+	b.Run("bare", func(b *testing.B) { bare = bareInserts(b, c.shape, c.bareRows, c.writers) })
+	b.Run("beacons", func(b *testing.B) { figures = c.collect(b) })
+	figures["bare"], figures["times bare"] = bare, figures["rate"]/bare
+	if c.againstRelease {
+		b.Run("release", func(b *testing.B) {
+			its := c.collect(b, dogeartest.OfRelease)
+			figures["its CPU"], figures["times CPU"], figures["times rate"] = its["CPU"], figures["CPU"]/its["CPU"], figures["rate"]/its["rate"]
+		})
+	}
+	return figures
+}
+
+func (c ingestCase) collect(b *testing.B, settings ...string) map[string]float64 {
+	d := withSite(b, settings...)
+	server := dogeartest.On(d.URL, settings...).Serve(b)
+	// The rollup starts once the node has been elected to schedule jobs.
+	dogeartest.Eventually(b, "jobs run", func() bool { return d.Count(b, `SELECT count(*) FROM river_job WHERE state = 'completed'`) > 0 })
+	before := machineCPU(b)
+	sent := beacons(c.shape, c.events, c.connections).run(b, server, *loadTime)
+	lag := timed(func() { server.RollUp(b) })
+	spent, stored := machineCPU(b)-before, d.Count(b, `SELECT count(*) FROM events`)
+	return map[string]float64{
+		"rate": sent.rate(stored), "p99": float64(sent.p99) / float64(time.Millisecond), "MB": peakMegabytes(server.PID()),
+		"lag": lag.Seconds(), "CPU": float64(spent.Microseconds()) / float64(stored),
+	}
+}
+
+func withSite(b *testing.B, settings ...string) *pgtest.Database {
 	d := database(b)
-	dogeartest.On(d.URL).Run(b, "site", "create", slug)
+	dogeartest.On(d.URL, settings...).Run(b, "site", "create", slug)
 	return d
-}
-
-// visitorOf gives each visitor 32 events in a row, under an id as scattered as a real one.
-func visitorOf(eventNumber int64) string { return event.NewID(fmt.Sprint(eventNumber / 32)).Hex()[:22] }
-
-// pathOf gives each page four events in a row.
-func pathOf(eventNumber int64) string { return fmt.Sprint("/blog/post-", eventNumber/4%2000*7919%2000) }
-
-var readingEvents = []string{
-	`"type":"pageview","title":"A post worth reading","referrer":"https://www.google.com/"`,
-	`"type":"read_depth","depth":25`, `"type":"read_depth","depth":50`, `"type":"engaged_time","engagedMs":24000`,
-}
-
-func beacons(events, connections int) load {
-	newcomers := time.Now().UnixMilli() << 20
-	return load{path: "/api/telemetry/collect", connections: connections, body: func(body []byte, n int64) []byte {
-		first, now := newcomers+n*int64(events), time.Now().UnixMilli()
-		visitor := visitorOf(first)
-		body = fmt.Appendf(body, `{"schemaVersion":1,"site":%q,"visitorId":%q,"events":[`, slug, visitor)
-		for i := first; i < first+int64(events); i++ {
-			body = fmt.Appendf(body, `{%s,"ts":%d,"sessionId":"%s","path":"%s"},`, readingEvents[i%4], now-i%4, visitor, pathOf(i))
-		}
-		return append(body[:len(body)-1], "]}"...)
-	}}
 }
 
 // bareInserts returns the rows a second that Postgres alone takes into the events
 // table, as prepared statements, with no HTTP, suppression, marks or rollups.
-func bareInserts(b *testing.B, d *pgtest.Database, rows, writers int) float64 {
+func bareInserts(b *testing.B, of shape, rows, writers int) float64 {
+	d := withSite(b)
 	const rest = `1, 'pageview', 0, 0, 1, false, false, false, %[1]s, %[1]s, %[2]s, '', '', '', '', '', '', '', '', '', '', '', '', 'desktop', '', '', '', '', ''`
 	const insert = `INSERT INTO events (ts, id, site_id, type, engaged_ms, depth, consent_tier, is_bot, clock_skewed, from_log,
 		visitor_id, session_id, path, title, target, referrer_host, utm_source, utm_medium, utm_campaign, utm_term, utm_content,
@@ -96,7 +115,8 @@ func bareInserts(b *testing.B, d *pgtest.Database, rows, writers int) float64 {
 		return func(n int64) error {
 			for i := range ids {
 				number := n*int64(rows) + int64(i)
-				ids[i], visitors[i], paths[i] = event.NewID(fmt.Sprint(number)), visitorOf(number), pathOf(number)
+				ids[i] = event.NewID(fmt.Sprint(number))
+				visitors[i], paths[i], _ = of.at(0, number)
 			}
 			_, err := conn.Exec(b.Context(), sql, ids, visitors, paths)
 			return err

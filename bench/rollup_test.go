@@ -15,7 +15,7 @@ func measureRollup(b *testing.B, d *pgtest.Database, server *dogeartest.Server) 
 	// With the site's lock held, a minute's events pile up unread.
 	err := db.Write(b.Context(), d.Pool, func(tx *db.Tx) error {
 		err := tx.Lock(b.Context(), db.RollupLock(1))
-		minute := beacons(4, 32)
+		minute := beacons(inRows(4), 4, 32)
 		minute.requests = 60 * steadyEventsPerSecond / 4
 		minute.run(b, server, time.Minute)
 		return err
@@ -25,7 +25,7 @@ func measureRollup(b *testing.B, d *pgtest.Database, server *dogeartest.Server) 
 	}
 	figure("Rolling up a minute of 2,000 events/s", "%s", timed(func() { server.RollUp(b) }))
 
-	steady, behind, done := beacons(4, 32), 0.0, make(chan struct{})
+	steady, behind, done := beacons(inRows(4), 4, 32), 0.0, make(chan struct{})
 	steady.perSecond = steadyEventsPerSecond / 4
 	go func() {
 		defer close(done)

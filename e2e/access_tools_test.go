@@ -51,6 +51,12 @@ func (g guarded) checkTools(t *testing.T) {
 	}
 	expectEntries(t, "toolRules", toolRules, names)
 
+	link := g.readers["a link to the site"].header
+	batch := g.Request(t, http.MethodPost, "/mcp", ` [{"jsonrpc": "2.0", "id": 1, "method": "ping"}]`,
+		link, "Content-Type: application/json", "Accept: application/json, text/event-stream")
+	expectReply(t, "a batch", batch, http.StatusBadRequest, "no batch")
+	expectReply(t, "null arguments", g.callMCP(t, "tools/call", `{"name": "explore", "arguments": null}`, link), http.StatusOK, "site")
+
 	for name, rule := range toolRules {
 		call := func(slug, header string) dogeartest.Reply {
 			return g.callMCP(t, "tools/call", `{"name": "`+name+`", "arguments": `+strings.ReplaceAll(rule.arguments, "SLUG", slug)+`}`, header)

@@ -16,6 +16,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/dogear/dogear/internal/collect/clientaddr"
 	"github.com/dogear/dogear/internal/collect/refusal"
 	"github.com/dogear/dogear/internal/engagement/ingest"
@@ -59,6 +61,7 @@ type Server struct {
 	linkBudget   *sharedlink.Budget
 	// signsOn and mailsResets tell the sign-in page what to offer.
 	signsOn, mailsResets bool
+	signOnWarnings       *rate.Limiter
 }
 
 // New returns a server with no routes.

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/dogear/dogear/internal/workspace/account"
 	"github.com/dogear/dogear/internal/workspace/signon"
 )
@@ -31,7 +33,8 @@ var ownPage = regexp.MustCompile(`^/(?:[a-z-]+(?:/[\w.-]*)*)?(?:\?[!-~]{0,1000})
 
 // MountSignOn serves single sign-on. `?next=` names the page of the dashboard to come back to.
 func (s *Server) MountSignOn(provider *signon.Provider) {
-	s.signsOn = true
+	// Anyone can make a sign-on fail, so that must be no way to fill the log.
+	s.signsOn, s.signOnWarnings = true, rate.NewLimiter(rate.Every(5*time.Second), 30)
 	s.mux.HandleFunc("GET /api/auth/oidc/start", func(w http.ResponseWriter, r *http.Request) {
 		attempt, address, err := provider.Begin(r.Context())
 		if err != nil {
@@ -79,8 +82,7 @@ func (s *Server) failSignOn(w http.ResponseWriter, r *http.Request, cause error)
 			name = knownName
 		}
 	}
-	// Anyone can send a wrong state, so that would be a way to fill the log.
-	if !errors.Is(cause, signon.ErrState) {
+	if s.signOnWarnings.Allow() {
 		s.config.Logger.WarnContext(r.Context(), "a single sign-on failed", "error", cause)
 	}
 	redirectOnce(w, r, s.link("/?sign-on="+name))

@@ -73,7 +73,12 @@ func condition(dimension explore.Name, op explore.Operator, value string) explor
 // pageRow returns the row of a page, under its title. host is "" for the path on any.
 func (d *draft) pageRow(ctx context.Context, host, path string) (*message.Row, error) {
 	titles, err := d.Titles(ctx, d.Site, []string{host + path})
-	return message.PageRow(d.Site, host, path, titles[host+path]), err
+	row := message.PageRow(d.Site, host, path, titles[host+path])
+	// Chains and credit know only the path, which on a site with several hosts could be a page of any.
+	if host == "" && d.hasHosts {
+		row.URL = ""
+	}
+	return row, err
 }
 
 // pageOf is pageRow for a row whose keys start with pageKeys.

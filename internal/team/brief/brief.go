@@ -49,6 +49,7 @@ type draft struct {
 	before *calendar.Range
 	// pageKeys tell pages apart.
 	pageKeys []explore.Name
+	hasHosts bool
 	totals   figures
 	// risen has the paths of the risers.
 	risen []string
@@ -127,7 +128,7 @@ func (d *draft) addSections(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if d.pageKeys = []explore.Name{explore.Page}; len(hosts) > 1 && d.isRetained(d.selection.Range) {
+	if d.pageKeys, d.hasHosts = []explore.Name{explore.Page}, len(hosts) > 1; d.hasHosts && d.isRetained(d.selection.Range) {
 		d.pageKeys = append(d.pageKeys, explore.Host)
 	}
 	for _, write := range []func(context.Context) (*message.Section, error){

@@ -99,11 +99,11 @@ func TestAWeekWithSomethingOfEverything(t *testing.T) {
 	expectBrief(t, f, brief.Request{Site: s}, `
 		blog, 26 October to 1 November 2026: 257 visitors, up 98%
 		257 visitors came, up 98% on the week before. They read to the end 116 times, in 46% of their views.
-		“Steady” was finished most, 50 times.
+		The post finished most was “Steady”, 50 times.
 		The new post “Fresh” is ahead of its peers.
 		“Rising” rose to 90 views, up from 10. Most of the gain came from Hacker News.
 		“Fading” is fading, and may need a refresh: it lost 75% of its views in four weeks.
-		Links that readers passed on were opened 6 times. The longest chain began with “Steady”.
+		Links that readers or the team shared were opened 6 times. The longest chain began with “Steady”.
 		Readers converted 14 times: demo (14).
 		Of the posts, “Steady” has the most credit: it was read before 4 conversions.
 		Visitors 257 up 98%
@@ -129,7 +129,7 @@ func TestAWeekWithSomethingOfEverything(t *testing.T) {
 	expectBrief(t, f, brief.Request{Site: s, Segment: byBo}, `
 		blog (Bo), 26 October to 1 November 2026: 90 visitors, up 200%
 		90 visitors came, up 200% on the week before. They read to the end 6 times, in 7% of their views.
-		“Rising” was finished most, 6 times.
+		The post finished most was “Rising”, 6 times.
 		“Rising” rose to 90 views, up from 10. Most of the gain came from Hacker News.
 		“Fading” is fading, and may need a refresh: it lost 75% of its views in four weeks.
 		Visitors 90 up 200%

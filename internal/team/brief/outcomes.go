@@ -55,7 +55,7 @@ func (d *draft) chain(ctx context.Context) (*message.Section, error) {
 	if err != nil {
 		return nil, err
 	}
-	section := &message.Section{Name: "chain", Title: "The longest chain", Note: "A link that readers passed on, and all that followed from it."}
+	section := &message.Section{Name: "chain", Title: "The longest chain", Note: "A shared link, and all that followed as readers passed it on."}
 	var longest *report.ShareNode
 	steps := 0
 	for _, tree := range answer.Trees {
@@ -75,7 +75,7 @@ func (d *draft) chain(ctx context.Context) (*message.Section, error) {
 		{Name: "steps", Value: float64(steps)},
 	}
 	section.Rows = append(section.Rows, row)
-	d.say("Links that readers passed on were opened %s. The longest chain began with “%s”.", message.Plural(answer.Landings, "time"), row.Label)
+	d.say("Links that readers or the team shared were opened %s. The longest chain began with “%s”.", message.Plural(answer.Landings, "time"), row.Label)
 	return section, nil
 }
 

@@ -28,13 +28,15 @@ func (d *draft) finished(ctx context.Context) (*message.Section, error) {
 	if d.isRetained(d.selection.Range) && len(d.selection.Where) < explore.MaxConditions {
 		answer, err = d.ask(ctx, q, condition("PUBLISHED", explore.IsNot, ""))
 	}
+	ranking := "post"
 	if err == nil && len(answer.Rows) == 0 {
+		ranking = "page"
 		answer, err = d.ask(ctx, q)
 	}
 	if err != nil {
 		return nil, err
 	}
-	section := &message.Section{Name: "finished", Title: "Finished most", Note: "Read to the end, in the time that it takes."}
+	section := &message.Section{Name: "finished", Title: "Finished most", Note: "The " + ranking + "s that were read to the end, in the time that it takes."}
 	var counts []float64
 	for _, page := range answer.Rows {
 		f := figuresOf(page.Metrics, nil)
@@ -53,7 +55,7 @@ func (d *draft) finished(ctx context.Context) (*message.Section, error) {
 		section.Rows, counts = append(section.Rows, row), append(counts, f.now["finishes"])
 	}
 	if len(counts) == 1 || len(counts) > 1 && counts[0] > counts[1] {
-		d.say("“%s” was finished most, %s.", section.Rows[0].Label, message.Plural(counts[0], "time"))
+		d.say("The %s finished most was “%s”, %s.", ranking, section.Rows[0].Label, message.Plural(counts[0], "time"))
 	}
 	return section, nil
 }

@@ -64,7 +64,10 @@ func (b *Budget) Admit(ctx context.Context, linkID int32) (done func(), err erro
 	}
 	return func() {
 		end := b.now()
-		earned.ReserveN(end, int(min(max(end.Sub(start), leastWork), workSaved).Milliseconds()))
+		// One reservation can be no larger than the savings.
+		for owed := max(end.Sub(start), leastWork); owed > 0; owed -= workSaved {
+			earned.ReserveN(end, int(min(owed, workSaved).Milliseconds()))
+		}
 		release()
 	}, nil
 }

@@ -11,7 +11,7 @@ import (
 
 func TestALinkGetsAQuarterOfTheTime(t *testing.T) {
 	t.Parallel()
-	for each, want := range map[time.Duration]int{0: 600, time.Second: 20} {
+	for each, want := range map[time.Duration]int{0: 600, time.Second: 20, time.Minute: 1} {
 		now := time.Unix(0, 0)
 		budget := NewBudget(func() time.Time { return now })
 		ask := func(link int32) error {
@@ -23,7 +23,7 @@ func TestALinkGetsAQuarterOfTheTime(t *testing.T) {
 			return err
 		}
 		answered, err := 0, ask(1)
-		for ; err == nil; err = ask(1) {
+		for ; err == nil && answered <= want; err = ask(1) {
 			answered++
 		}
 		spent, isSpent := errors.AsType[*Spent](err)

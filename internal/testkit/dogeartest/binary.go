@@ -39,6 +39,22 @@ var build = sync.OnceValues(func() (string, error) {
 	return path, nil
 })
 
+// Released is the commit of the first release.
+const Released = "e9c8405"
+
+// buildReleased takes that commit from the repository's history.
+var buildReleased = sync.OnceValues(func() (string, error) {
+	const script = `mkdir "$1" && git -C "$(git rev-parse --show-toplevel)" archive "$2" | tar -x -C "$1" && go -C "$1" build ./cmd/dogear`
+	folder := filepath.Join(binaryDir, Released)
+	if out, err := exec.Command("sh", "-c", script, "sh", folder, Released).CombinedOutput(); err != nil {
+		return "", fmt.Errorf("build %s: %w\n%s", Released, err, out)
+	}
+	return filepath.Join(folder, "dogear"), nil
+})
+
+// OfRelease, in an Env, has its commands run the first release's binary.
+const OfRelease = "DOGEARTEST_BINARY=" + Released
+
 // Env is an installation's settings, each as NAME=value. A later one wins.
 type Env []string
 
@@ -53,7 +69,11 @@ func (e Env) With(more ...string) Env { return slices.Concat(e, more) }
 // Command returns a dogear command that has no settings but e.
 func (e Env) Command(t testing.TB, args ...string) *exec.Cmd {
 	t.Helper()
-	path, err := build()
+	built := build
+	if slices.Contains(e, OfRelease) {
+		built = buildReleased
+	}
+	path, err := built()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -57,6 +57,10 @@ func (s *Service) adopt(ctx context.Context, tx *db.Tx, sites siteList, who Iden
 	if err != nil {
 		return user, err
 	}
+	// An invitation that stayed open could set a password, which would outlast their removal at the provider.
+	if err := tx.UserLinkDeleteByUser(ctx, user.ID); err != nil {
+		return user, err
+	}
 	// An address can pass to another person, whom the provider gives another subject.
 	if err = tx.UserIdentityCreate(ctx, who.Issuer, who.Subject, user.ID); db.IsDuplicate(err) {
 		err = ErrOtherIdentity

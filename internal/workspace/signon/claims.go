@@ -1,5 +1,10 @@
 package signon
 
+import (
+	"strings"
+	"unicode"
+)
+
 // claims are what a provider says of someone.
 type claims map[string]any
 
@@ -7,6 +12,10 @@ type claims map[string]any
 // Cognito says so in a string, and Microsoft Entra ID in a claim of its own.
 func (c claims) verifiedEmail() string {
 	email, _ := c["email"].(string)
+	// Addresses are compared in lower case, where İ and the Kelvin sign would become another person's i and k.
+	if strings.ContainsFunc(email, func(r rune) bool { return r > unicode.MaxASCII && unicode.ToLower(r) <= unicode.MaxASCII }) {
+		return ""
+	}
 	for _, name := range []string{"email_verified", "xms_edov"} {
 		if c[name] == true || c[name] == "true" {
 			return email

@@ -47,3 +47,12 @@ func TestOnlyAVerifiedEmailCounts(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAddressThatOnlyLooksLikeAnotherIsNotTaken(t *testing.T) {
+	t.Parallel()
+	for email, taken := range map[string]bool{"admİn@example.com": false, "a@wi\u212ai.example": false, "Zoë@example.com": true} {
+		if got := (claims{"email": email, "email_verified": true}).verifiedEmail(); (got != "") != taken {
+			t.Errorf("%s: got %q", email, got)
+		}
+	}
+}

@@ -70,7 +70,8 @@ const refreshMs = 60_000;
 
 function SignedIn() {
   const own = useQuery(Workspace, {}, { everyMs: refreshMs, skip: Boolean(linkPath) });
-  const shared = useQuery(LinkWorkspace, {}, { everyMs: refreshMs, skip: !linkPath });
+  // Its hosts can take a pass over every retained day, at the link's expense.
+  const shared = useQuery(LinkWorkspace, {}, { everyMs: 30 * refreshMs, skip: !linkPath });
   const query = linkPath ? { ...shared, data: shared.data && withoutSettings(shared.data) } : own;
   const next = useRoute().params.get("next") ?? "";
   const [leaveTo, role] = [returns.get(next), own.data?.me.fullRole];
