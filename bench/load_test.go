@@ -2,12 +2,12 @@ package bench
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"net"
-	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -67,17 +67,28 @@ func (l load) run(b *testing.B, server *dogeartest.Server, duration time.Duratio
 			if _, err := conn.Write(request); err != nil {
 				return err
 			}
-			response, err := http.ReadResponse(reader, nil)
-			if err != nil {
-				return err
-			}
-			defer response.Body.Close()
-			if _, err = io.Copy(io.Discard, response.Body); err == nil && response.StatusCode >= 300 {
-				err = fmt.Errorf("status %d", response.StatusCode)
-			}
-			return err
+			return skipResponse(reader)
 		}
 	})
+}
+
+// skipResponse reads a success whose body, if it has one, is of a declared length.
+func skipResponse(reader *bufio.Reader) error {
+	line, err := reader.ReadSlice('\n')
+	if err == nil && !bytes.HasPrefix(line, []byte("HTTP/1.1 2")) {
+		return fmt.Errorf("the answer is %q", line)
+	}
+	length := 0
+	for err == nil && len(line) > len("\r\n") {
+		if digits, ok := bytes.CutPrefix(line, []byte("Content-Length:")); ok {
+			length, _ = strconv.Atoi(string(bytes.TrimSpace(digits)))
+		}
+		line, err = reader.ReadSlice('\n')
+	}
+	if err == nil {
+		_, err = reader.Discard(length)
+	}
+	return err
 }
 
 var errEnough = errors.New("the run is complete")

@@ -28,7 +28,8 @@ WITH sent AS (
         unnest($33::smallint[]) AS status, unnest($34::text[]) AS host, unnest($35::text[]) AS browser,
         unnest($36::text[]) AS os, unnest($37::text[]) AS language, unnest($38::text[]) AS region,
         unnest($39::bigint[]) AS value_cents, unnest($40::text[]) AS name, unnest($41::text[]) AS props,
-        unnest($42::text[]) AS page, unnest($43::bigint[]) AS import_id
+        unnest($42::text[]) AS page, unnest($43::bigint[]) AS import_id,
+        unnest($44::bytea[]) AS visitor_hash, unnest($45::bytea[]) AS person_hash
 ), stored AS (
     INSERT INTO events (
         ts, id, site_id, type, engaged_ms, depth, consent_tier, is_bot,
@@ -39,12 +40,18 @@ WITH sent AS (
     )
     SELECT
         coalesce(pin.ts, s.ts), s.id, s.site_id, s.type::event_type, s.engaged_ms, s.depth, s.consent_tier, s.is_bot,
-        s.clock_skewed, s.from_log, s.visitor_id, s.session_id, s.path, s.title, s.target, s.referrer_host,
-        s.utm_source, s.utm_medium, s.utm_campaign, s.utm_term, s.utm_content, s.click_id, s.share_token,
-        s.parent_share_token, s.country, s.device, s.bot_kind, s.bot_name, s.bot_purpose, s.person_id, s.account_id,
-        s.words, s.status, s.host, s.browser, s.os, s.language, s.region, s.value_cents, s.name, s.props, s.page, s.import_id
+        s.clock_skewed, s.from_log, s.visitor_id, s.session_id, s.path, coalesce(s.title, ''), coalesce(s.target, ''),
+        coalesce(s.referrer_host, ''), coalesce(s.utm_source, ''), coalesce(s.utm_medium, ''), coalesce(s.utm_campaign, ''),
+        coalesce(s.utm_term, ''), coalesce(s.utm_content, ''), coalesce(s.click_id, ''), coalesce(s.share_token, ''),
+        coalesce(s.parent_share_token, ''), coalesce(s.country, ''), s.device, coalesce(s.bot_kind, ''), coalesce(s.bot_name, ''),
+        coalesce(s.bot_purpose, ''), coalesce(s.person_id, ''), coalesce(s.account_id, ''),
+        nullif(s.words, 0), nullif(s.status, 0), nullif(s.host, ''), nullif(s.browser, ''), nullif(s.os, ''), nullif(s.language, ''),
+        nullif(s.region, ''), nullif(s.value_cents, 0), nullif(s.name, ''), nullif(s.props, ''), nullif(s.page, ''), nullif(s.import_id, 0)
     FROM sent s
     LEFT JOIN event_pins pin ON pin.site_id = s.site_id AND pin.id = s.id
+    WHERE s.site_id NOT IN (SELECT id FROM sites WHERE deleted_at IS NOT NULL)
+        AND (SELECT true FROM suppressions v WHERE v.site_id = s.site_id AND v.visitor_hash = s.visitor_hash) IS NULL
+        AND (s.person_hash IS NULL OR (SELECT true FROM suppressions p WHERE p.site_id = s.site_id AND p.visitor_hash = s.person_hash) IS NULL)
     ORDER BY 1, 2, 3
     ON CONFLICT DO NOTHING
     RETURNING ts, id, site_id, type, is_bot, visitor_id, share_token, parent_share_token, path, target,
@@ -116,12 +123,16 @@ type EventInsertParams struct {
 	Props            []string
 	Page             []string
 	ImportID         []int64
+	VisitorHash      [][]byte
+	PersonHash       [][]byte
 }
 
 // Stores the events that are new, marks them for the rollup and the mirror, and copies
 // those that referral chains read. Rows go in key order, or two writers that carry the
 // same events could deadlock. Every zone's days start on a quarter hour, so a mark for
 // each quarter hour reaches every day touched, whatever the site's zone.
+// It leaves out the events of a deleted site, and those with a suppressed hash: see erasure.Hashes.
+// An array may be empty if all its values would be. Where a column allows it, an empty value is NULL, which takes no room.
 func (q *Queries) EventInsert(ctx context.Context, arg EventInsertParams) (int64, error) {
 	row := q.db.QueryRow(ctx, eventInsert,
 		arg.Ts,
@@ -167,6 +178,8 @@ func (q *Queries) EventInsert(ctx context.Context, arg EventInsertParams) (int64
 		arg.Props,
 		arg.Page,
 		arg.ImportID,
+		arg.VisitorHash,
+		arg.PersonHash,
 	)
 	var count int64
 	err := row.Scan(&count)
@@ -263,7 +276,10 @@ func (q *Queries) EventListAfter(ctx context.Context, arg EventListAfterParams) 
 const eventListFirstForRollup = `-- name: EventListFirstForRollup :many
 SELECT ts, id, type::text AS type, engaged_ms, depth, visitor_id, session_id, path, title, target, referrer_host, utm_source,
     utm_medium, utm_campaign, utm_term, utm_content, click_id, share_token, country, device,
-    words, status, host, browser, os, language, region, value_cents, name, props, page
+    coalesce(words, 0)::int AS words, coalesce(status, 0)::smallint AS status, coalesce(host, '')::text AS host,
+    coalesce(browser, '')::text AS browser, coalesce(os, '')::text AS os, coalesce(language, '')::text AS language,
+    coalesce(region, '')::text AS region, coalesce(value_cents, 0)::bigint AS value_cents, coalesce(name, '')::text AS name,
+    coalesce(props, '')::text AS props, coalesce(page, '')::text AS page
 FROM (
     SELECT ts, id, site_id, type, engaged_ms, depth, consent_tier, is_bot, clock_skewed, from_log, visitor_id, session_id, path, title, target, referrer_host, utm_source, utm_medium, utm_campaign, utm_term, utm_content, click_id, share_token, parent_share_token, country, device, bot_kind, bot_name, bot_purpose, person_id, account_id, words, status, host, browser, os, language, region, value_cents, name, props, page, import_id FROM events e
     WHERE e.site_id = (SELECT $1::int) AND e.visitor_id = $2 AND e.ts >= $3 AND e.ts < $4 AND NOT e.is_bot
@@ -302,17 +318,17 @@ type EventListFirstForRollupRow struct {
 	ShareToken   string
 	Country      string
 	Device       string
-	Words        *int32
-	Status       *int16
-	Host         *string
-	Browser      *string
-	Os           *string
-	Language     *string
-	Region       *string
-	ValueCents   *int64
-	Name         *string
-	Props        *string
-	Page         *string
+	Words        int32
+	Status       int16
+	Host         string
+	Browser      string
+	Os           string
+	Language     string
+	Region       string
+	ValueCents   int64
+	Name         string
+	Props        string
+	Page         string
 }
 
 // The earliest of one visitor's. The offset keeps the planner from reading every visitor's events in order of time.
@@ -377,7 +393,10 @@ func (q *Queries) EventListFirstForRollup(ctx context.Context, arg EventListFirs
 const eventListForRollup = `-- name: EventListForRollup :many
 SELECT ts, id, type::text AS type, engaged_ms, depth, visitor_id, session_id, path, title, target, referrer_host, utm_source,
     utm_medium, utm_campaign, utm_term, utm_content, click_id, share_token, country, device,
-    words, status, host, browser, os, language, region, value_cents, name, props, page
+    coalesce(words, 0)::int AS words, coalesce(status, 0)::smallint AS status, coalesce(host, '')::text AS host,
+    coalesce(browser, '')::text AS browser, coalesce(os, '')::text AS os, coalesce(language, '')::text AS language,
+    coalesce(region, '')::text AS region, coalesce(value_cents, 0)::bigint AS value_cents, coalesce(name, '')::text AS name,
+    coalesce(props, '')::text AS props, coalesce(page, '')::text AS page
 FROM events
 WHERE site_id = (SELECT $1::int) AND visitor_id = ANY ($2::text[]) AND ts >= $3 AND ts < $4 AND NOT is_bot
 LIMIT nullif($5::int, 0)
@@ -412,17 +431,17 @@ type EventListForRollupRow struct {
 	ShareToken   string
 	Country      string
 	Device       string
-	Words        *int32
-	Status       *int16
-	Host         *string
-	Browser      *string
-	Os           *string
-	Language     *string
-	Region       *string
-	ValueCents   *int64
-	Name         *string
-	Props        *string
-	Page         *string
+	Words        int32
+	Status       int16
+	Host         string
+	Browser      string
+	Os           string
+	Language     string
+	Region       string
+	ValueCents   int64
+	Name         string
+	Props        string
+	Page         string
 }
 
 // A max_rows of 0 is no limit.

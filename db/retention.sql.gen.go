@@ -58,6 +58,32 @@ func (q *Queries) ExpireWorkingRows(ctx context.Context, arg ExpireWorkingRowsPa
 	return column_1, err
 }
 
+const pageDeleteLone = `-- name: PageDeleteLone :exec
+WITH lone AS MATERIALIZED (
+    SELECT rest.id FROM (
+        SELECT d.scope_id AS id
+        FROM content_days d, LATERAL (SELECT s.name FROM content_scopes s WHERE s.id = d.scope_id AND s.kind = 'page' LIMIT 1) page
+        WHERE d.site_id = $1 AND d.day = $2
+        ORDER BY d.visitors DESC, d.views DESC, page.name COLLATE "C"
+        OFFSET $3::int
+    ) rest
+    WHERE (SELECT true FROM content_days o WHERE o.scope_id = rest.id AND o.day <> $2 LIMIT 1) IS NULL
+), days AS (
+    DELETE FROM content_days WHERE scope_id = ANY (ARRAY(SELECT id FROM lone))
+), arrivals AS (
+    DELETE FROM arrival_days WHERE scope_id = ANY (ARRAY(SELECT id FROM lone))
+), labels AS (
+    DELETE FROM label_days WHERE scope_id = ANY (ARRAY(SELECT id FROM lone))
+)
+DELETE FROM content_scopes WHERE id = ANY (ARRAY(SELECT id FROM lone))
+`
+
+// Of a day's pages after the busiest, those that no other day has seen. They have no returns. The order is that of day totals.
+func (q *Queries) PageDeleteLone(ctx context.Context, siteID int32, day calendar.Day, busiest int32) error {
+	_, err := q.db.Exec(ctx, pageDeleteLone, siteID, day, busiest)
+	return err
+}
+
 const retentionDays = `-- name: RetentionDays :one
 SELECT coalesce((SELECT max(retention_days) FROM sites WHERE deleted_at IS NULL), (SELECT days FROM retention), 90)::int
 `

@@ -82,10 +82,10 @@ func (q *Queries) RollupListSitesToRefold(ctx context.Context, foldVersion int64
 const rollupMarkClaimBothEnds = `-- name: RollupMarkClaimBothEnds :many
 DELETE FROM rollup_marks
 WHERE ctid = ANY (
-    ARRAY(SELECT m.ctid FROM rollup_marks m WHERE m.site_id = $1 ORDER BY m.ts DESC LIMIT $2::int)
+    ARRAY(SELECT m.ctid FROM rollup_marks m WHERE m.site_id = $1 ORDER BY m.ts DESC, m.visitor_id DESC LIMIT (SELECT $2::int))
     || ARRAY(
         SELECT m.ctid FROM rollup_marks m WHERE m.site_id = $1 AND (m.marked_at <= $3 OR m.ts = $4)
-        ORDER BY m.ts LIMIT $2::int
+        ORDER BY m.ts, m.visitor_id LIMIT (SELECT $2::int)
     )
 )
 RETURNING visitor_id, ts, marked_at
@@ -106,6 +106,7 @@ type RollupMarkClaimBothEndsRow struct {
 
 // The newest, so that an import or a rebuild keeps no live traffic waiting, and as many
 // of the oldest that are due, so that live traffic cannot keep those waiting for ever.
+// A limit that the planner cannot see has it read the index in order, also when it takes a large backlog for a small one.
 func (q *Queries) RollupMarkClaimBothEnds(ctx context.Context, arg RollupMarkClaimBothEndsParams) ([]RollupMarkClaimBothEndsRow, error) {
 	rows, err := q.db.Query(ctx, rollupMarkClaimBothEnds,
 		arg.SiteID,

@@ -2,6 +2,7 @@ package db
 
 import (
 	"context"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -14,19 +15,21 @@ type Tx struct {
 	Pgx pgx.Tx
 }
 
-// Settings are made for the transaction, since a pooler may not keep a session.
+// localSettings are made for the transaction, since a pooler may not keep a session.
 // Compiling a query costs more than any of ours takes to run.
-const localSettings = `; SET LOCAL jit = off; SET LOCAL work_mem = '64MB'`
+var localSettings = []string{`SET LOCAL jit = off`, `SET LOCAL work_mem = '64MB'`}
+
+const beginWrite = `BEGIN ISOLATION LEVEL READ COMMITTED`
 
 // Write runs fn in a transaction, and commits it if fn returns nil. Each statement
 // sees all that was committed before it began, which the locks rely on.
 func Write(ctx context.Context, pool *pgxpool.Pool, fn func(*Tx) error) error {
-	return run(ctx, pool, `BEGIN ISOLATION LEVEL READ COMMITTED`+localSettings, fn)
+	return run(ctx, pool, beginWrite, fn)
 }
 
 // Read runs fn on one snapshot, so that the parts of a report agree.
 func Read(ctx context.Context, pool *pgxpool.Pool, fn func(*Tx) error) error {
-	return run(ctx, pool, `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY`+localSettings, fn)
+	return run(ctx, pool, `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY`, fn)
 }
 
 // JoinWholeSets runs fn with nested loops off. It is for queries that join all of a site's rows
@@ -44,7 +47,7 @@ func (tx *Tx) JoinWholeSets(ctx context.Context, fn func() error) error {
 }
 
 func run(ctx context.Context, pool *pgxpool.Pool, begin string, fn func(*Tx) error) error {
-	return pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{BeginQuery: begin}, func(tx pgx.Tx) error {
+	return pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{BeginQuery: begin + ";" + strings.Join(localSettings, ";")}, func(tx pgx.Tx) error {
 		return fn(&Tx{Queries: New(tx), Pgx: tx})
 	})
 }

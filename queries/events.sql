@@ -3,6 +3,8 @@
 -- those that referral chains read. Rows go in key order, or two writers that carry the
 -- same events could deadlock. Every zone's days start on a quarter hour, so a mark for
 -- each quarter hour reaches every day touched, whatever the site's zone.
+-- It leaves out the events of a deleted site, and those with a suppressed hash: see erasure.Hashes.
+-- An array may be empty if all its values would be. Where a column allows it, an empty value is NULL, which takes no room.
 WITH sent AS (
     SELECT
         unnest(@ts::timestamptz[]) AS ts, unnest(@id::uuid[]) AS id, unnest(@site_id::int[]) AS site_id,
@@ -22,7 +24,8 @@ WITH sent AS (
         unnest(@status::smallint[]) AS status, unnest(@host::text[]) AS host, unnest(@browser::text[]) AS browser,
         unnest(@os::text[]) AS os, unnest(@language::text[]) AS language, unnest(@region::text[]) AS region,
         unnest(@value_cents::bigint[]) AS value_cents, unnest(@name::text[]) AS name, unnest(@props::text[]) AS props,
-        unnest(@page::text[]) AS page, unnest(@import_id::bigint[]) AS import_id
+        unnest(@page::text[]) AS page, unnest(@import_id::bigint[]) AS import_id,
+        unnest(@visitor_hash::bytea[]) AS visitor_hash, unnest(@person_hash::bytea[]) AS person_hash
 ), stored AS (
     INSERT INTO events (
         ts, id, site_id, type, engaged_ms, depth, consent_tier, is_bot,
@@ -33,12 +36,18 @@ WITH sent AS (
     )
     SELECT
         coalesce(pin.ts, s.ts), s.id, s.site_id, s.type::event_type, s.engaged_ms, s.depth, s.consent_tier, s.is_bot,
-        s.clock_skewed, s.from_log, s.visitor_id, s.session_id, s.path, s.title, s.target, s.referrer_host,
-        s.utm_source, s.utm_medium, s.utm_campaign, s.utm_term, s.utm_content, s.click_id, s.share_token,
-        s.parent_share_token, s.country, s.device, s.bot_kind, s.bot_name, s.bot_purpose, s.person_id, s.account_id,
-        s.words, s.status, s.host, s.browser, s.os, s.language, s.region, s.value_cents, s.name, s.props, s.page, s.import_id
+        s.clock_skewed, s.from_log, s.visitor_id, s.session_id, s.path, coalesce(s.title, ''), coalesce(s.target, ''),
+        coalesce(s.referrer_host, ''), coalesce(s.utm_source, ''), coalesce(s.utm_medium, ''), coalesce(s.utm_campaign, ''),
+        coalesce(s.utm_term, ''), coalesce(s.utm_content, ''), coalesce(s.click_id, ''), coalesce(s.share_token, ''),
+        coalesce(s.parent_share_token, ''), coalesce(s.country, ''), s.device, coalesce(s.bot_kind, ''), coalesce(s.bot_name, ''),
+        coalesce(s.bot_purpose, ''), coalesce(s.person_id, ''), coalesce(s.account_id, ''),
+        nullif(s.words, 0), nullif(s.status, 0), nullif(s.host, ''), nullif(s.browser, ''), nullif(s.os, ''), nullif(s.language, ''),
+        nullif(s.region, ''), nullif(s.value_cents, 0), nullif(s.name, ''), nullif(s.props, ''), nullif(s.page, ''), nullif(s.import_id, 0)
     FROM sent s
     LEFT JOIN event_pins pin ON pin.site_id = s.site_id AND pin.id = s.id
+    WHERE s.site_id NOT IN (SELECT id FROM sites WHERE deleted_at IS NOT NULL)
+        AND (SELECT true FROM suppressions v WHERE v.site_id = s.site_id AND v.visitor_hash = s.visitor_hash) IS NULL
+        AND (s.person_hash IS NULL OR (SELECT true FROM suppressions p WHERE p.site_id = s.site_id AND p.visitor_hash = s.person_hash) IS NULL)
     ORDER BY 1, 2, 3
     ON CONFLICT DO NOTHING
     RETURNING ts, id, site_id, type, is_bot, visitor_id, share_token, parent_share_token, path, target,
@@ -110,7 +119,10 @@ LIMIT @max_rows;
 -- A max_rows of 0 is no limit.
 SELECT ts, id, type::text AS type, engaged_ms, depth, visitor_id, session_id, path, title, target, referrer_host, utm_source,
     utm_medium, utm_campaign, utm_term, utm_content, click_id, share_token, country, device,
-    words, status, host, browser, os, language, region, value_cents, name, props, page
+    coalesce(words, 0)::int AS words, coalesce(status, 0)::smallint AS status, coalesce(host, '')::text AS host,
+    coalesce(browser, '')::text AS browser, coalesce(os, '')::text AS os, coalesce(language, '')::text AS language,
+    coalesce(region, '')::text AS region, coalesce(value_cents, 0)::bigint AS value_cents, coalesce(name, '')::text AS name,
+    coalesce(props, '')::text AS props, coalesce(page, '')::text AS page
 FROM events
 WHERE site_id = (SELECT @site_id::int) AND visitor_id = ANY (@visitor_ids::text[]) AND ts >= @start_at AND ts < @end_at AND NOT is_bot
 LIMIT nullif(@max_rows::int, 0);
@@ -119,7 +131,10 @@ LIMIT nullif(@max_rows::int, 0);
 -- The earliest of one visitor's. The offset keeps the planner from reading every visitor's events in order of time.
 SELECT ts, id, type::text AS type, engaged_ms, depth, visitor_id, session_id, path, title, target, referrer_host, utm_source,
     utm_medium, utm_campaign, utm_term, utm_content, click_id, share_token, country, device,
-    words, status, host, browser, os, language, region, value_cents, name, props, page
+    coalesce(words, 0)::int AS words, coalesce(status, 0)::smallint AS status, coalesce(host, '')::text AS host,
+    coalesce(browser, '')::text AS browser, coalesce(os, '')::text AS os, coalesce(language, '')::text AS language,
+    coalesce(region, '')::text AS region, coalesce(value_cents, 0)::bigint AS value_cents, coalesce(name, '')::text AS name,
+    coalesce(props, '')::text AS props, coalesce(page, '')::text AS page
 FROM (
     SELECT * FROM events e
     WHERE e.site_id = (SELECT @site_id::int) AND e.visitor_id = @visitor_id AND e.ts >= @start_at AND e.ts < @end_at AND NOT e.is_bot

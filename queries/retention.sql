@@ -32,3 +32,23 @@ LOCK TABLE sites IN SHARE ROW EXCLUSIVE MODE;
 
 -- name: SiteSetRetention :exec
 UPDATE sites SET retention_days = @retention_days, earliest_horizon = @earliest_horizon WHERE id = @id;
+
+-- name: PageDeleteLone :exec
+-- Of a day's pages after the busiest, those that no other day has seen. They have no returns. The order is that of day totals.
+WITH lone AS MATERIALIZED (
+    SELECT rest.id FROM (
+        SELECT d.scope_id AS id
+        FROM content_days d, LATERAL (SELECT s.name FROM content_scopes s WHERE s.id = d.scope_id AND s.kind = 'page' LIMIT 1) page
+        WHERE d.site_id = @site_id AND d.day = @day
+        ORDER BY d.visitors DESC, d.views DESC, page.name COLLATE "C"
+        OFFSET @busiest::int
+    ) rest
+    WHERE (SELECT true FROM content_days o WHERE o.scope_id = rest.id AND o.day <> @day LIMIT 1) IS NULL
+), days AS (
+    DELETE FROM content_days WHERE scope_id = ANY (ARRAY(SELECT id FROM lone))
+), arrivals AS (
+    DELETE FROM arrival_days WHERE scope_id = ANY (ARRAY(SELECT id FROM lone))
+), labels AS (
+    DELETE FROM label_days WHERE scope_id = ANY (ARRAY(SELECT id FROM lone))
+)
+DELETE FROM content_scopes WHERE id = ANY (ARRAY(SELECT id FROM lone));

@@ -20,12 +20,13 @@ SELECT EXISTS (SELECT FROM rollup_marks WHERE site_id = @site_id AND marked_at <
 -- name: RollupMarkClaimBothEnds :many
 -- The newest, so that an import or a rebuild keeps no live traffic waiting, and as many
 -- of the oldest that are due, so that live traffic cannot keep those waiting for ever.
+-- A limit that the planner cannot see has it read the index in order, also when it takes a large backlog for a small one.
 DELETE FROM rollup_marks
 WHERE ctid = ANY (
-    ARRAY(SELECT m.ctid FROM rollup_marks m WHERE m.site_id = @site_id ORDER BY m.ts DESC LIMIT @each_end::int)
+    ARRAY(SELECT m.ctid FROM rollup_marks m WHERE m.site_id = @site_id ORDER BY m.ts DESC, m.visitor_id DESC LIMIT (SELECT @each_end::int))
     || ARRAY(
         SELECT m.ctid FROM rollup_marks m WHERE m.site_id = @site_id AND (m.marked_at <= @due_at OR m.ts = @rebuild_at)
-        ORDER BY m.ts LIMIT @each_end::int
+        ORDER BY m.ts, m.visitor_id LIMIT (SELECT @each_end::int)
     )
 )
 RETURNING visitor_id, ts, marked_at;

@@ -92,7 +92,8 @@ func (c *importCommand) read(ctx context.Context, in *installation, file io.Read
 	if c.Format == "access-log" {
 		job.Parse = transfer.AccessLog(s, c.Host, c.layout)
 	}
-	summary, err := job.Run(ctx, io.TeeReader(file, advance{progress}))
+	var summary transfer.Summary
+	in.store.RollUpDuring(ctx, func() { summary, err = job.Run(ctx, io.TeeReader(file, advance{progress})) })
 	_ = progress.Finish()
 	printSummary(summary)
 

@@ -53,6 +53,7 @@ func run(args []string) error {
 	context.AfterFunc(ctx, stop)
 	// Without this, "dogear export | head" would die before it stopped the embedded database.
 	signal.Ignore(syscall.SIGPIPE)
+	go limitGarbage(ctx)
 
 	var cli commands
 	parser := kong.Must(&cli, kong.Name("dogear"), kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),

@@ -128,7 +128,6 @@ func (n *node) wire(ctx context.Context, config server.Config) error {
 		return err
 	}
 	go n.directory.Watch(ctx)
-	go limitGarbage(ctx)
 	config.Sites, config.MaxConnections = n.directory, int(n.Settings.MaxConnections)
 	n.server, n.users, n.reports = server.New(config), n.accounts(), sync.OnceValue(n.newReports)
 	n.users.PasswordsOff = n.SignOn.NoPasswords

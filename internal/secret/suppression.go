@@ -7,6 +7,7 @@ import (
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
+	"hash"
 
 	"github.com/dogear/dogear/db"
 )
@@ -24,16 +25,26 @@ func LoadSuppressionKey(ctx context.Context, conn db.DBTX) (SuppressionKey, erro
 }
 
 // Hash returns what the suppressions table holds for a visitor.
-func (k SuppressionKey) Hash(visitorID string) []byte {
-	mac := hmac.New(sha256.New, k)
-	mac.Write([]byte(visitorID))
-	return mac.Sum(nil)
+func (k SuppressionKey) Hash(visitorID string) []byte { return k.Hasher().Visitor(visitorID) }
+
+// PersonHash returns what the same table holds for a person.
+func (k SuppressionKey) PersonHash(personID string) []byte { return k.Hasher().Person(personID) }
+
+// Hasher makes many hashes at half the cost. It is for one goroutine.
+type Hasher struct{ mac hash.Hash }
+
+// Hasher returns a new one.
+func (k SuppressionKey) Hasher() Hasher { return Hasher{hmac.New(sha256.New, k)} }
+
+// Visitor is SuppressionKey.Hash.
+func (h Hasher) Visitor(id string) []byte {
+	h.mac.Reset()
+	h.mac.Write([]byte(id))
+	return h.mac.Sum(nil)
 }
 
-// PersonHash returns what the same table holds for a person. No visitor id has a NUL, so none has this hash.
-func (k SuppressionKey) PersonHash(personID string) []byte {
-	return k.Hash("\x00person\x00" + personID)
-}
+// Person is SuppressionKey.PersonHash. No visitor id has a NUL, so none has this hash.
+func (h Hasher) Person(id string) []byte { return h.Visitor("\x00person\x00" + id) }
 
 // Seal encrypts an id that has to be kept until its erasure is complete.
 func (k SuppressionKey) Seal(id string) []byte { return k.cipher().Seal(nil, nil, []byte(id), nil) }

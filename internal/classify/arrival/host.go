@@ -29,6 +29,33 @@ var (
 // android-app:// URL gives the package name, and a host of Google Translate the one that
 // it stands for. The result is empty if there is no usable host, and is its own ReferrerHost.
 func ReferrerHost(referrer string) string {
+	if host, ok := plainHost(referrer); ok {
+		return strings.Clone(host)
+	}
+	return anyHost(referrer)
+}
+
+// plainHost is the common case, which every event meets up to three times: a host that is already
+// in its final form, alone or after http:// or https://. It gives what anyHost would.
+func plainHost(referrer string) (host string, ok bool) {
+	host = strings.TrimPrefix(referrer, "https://")
+	if len(host) == len(referrer) {
+		host = strings.TrimPrefix(referrer, "http://")
+	}
+	host, _, _ = strings.Cut(host, "/")
+	for i := range len(host) {
+		if c := host[i]; (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '-' && c != '.' {
+			return "", false
+		}
+	}
+	if host == "" {
+		return "", referrer == ""
+	}
+	return host, len(host) <= maxHostLength && host[0] != '.' && host[0] != '-' && !strings.HasSuffix(host, ".") &&
+		!strings.Contains(host, "..") && !strings.Contains(host, "xn--") && !strings.HasSuffix(host, ".translate.goog")
+}
+
+func anyHost(referrer string) string {
 	referrer = strings.TrimSpace(referrer)
 	parts := authority.FindStringSubmatch(referrer[:min(len(referrer), maxPrefixLength)])
 	isURL, host := parts[2] != "", parts[3]

@@ -47,6 +47,10 @@ func FuzzReferrerHost(f *testing.F) {
 		if len(host) > maxHostLength || strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789.:_-") != "" {
 			t.Errorf("ReferrerHost(%q) = %q", referrer, host)
 		}
+		// A leading space takes it off the path of plain hosts.
+		if spaced := ReferrerHost(" " + referrer); spaced != host {
+			t.Errorf("ReferrerHost(%q) = %q, but %q after a space", referrer, host, spaced)
+		}
 		if again := ReferrerHost(host); again != host {
 			t.Errorf("ReferrerHost(%q) = %q, but that gives %q", referrer, host, again)
 		}

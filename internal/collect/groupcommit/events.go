@@ -16,7 +16,10 @@ const GroupRows = 2000
 
 // ForEvents returns the options of a queue in front of a table of raw events.
 func ForEvents(isBadRow func(error) bool) Options {
-	return Options{Writers: Writers, GroupRows: GroupRows, QueuedRows: 30_000, Timeout: 5 * time.Second, IsBadRow: isBadRow}
+	return Options{
+		Writers: Writers, GroupRows: GroupRows, QueuedRows: 30_000, Company: 200, Patience: 20 * time.Millisecond,
+		Timeout: 5 * time.Second, IsBadRow: isBadRow,
+	}
 }
 
 // CauseOf returns the cause under which events count when the queue or the database fails them with err.

@@ -30,6 +30,10 @@ type Options struct {
 	GroupRows int
 	// QueuedRows is how many rows may wait. It bounds memory while the database is slow.
 	QueuedRows int
+	// While one write is under way, another starts only for Company rows, or once that one has taken Patience.
+	// A write costs much the same for few rows as for many.
+	Company  int
+	Patience time.Duration
 	// Timeout bounds a request's wait for its write, and the write itself.
 	Timeout time.Duration
 	// IsBadRow tells an error that one row caused. The group's requests are then
@@ -47,6 +51,10 @@ type Queue[Row, Result any] struct {
 	changed *sync.Cond
 	waiting backlog[Row, Result]
 	closed  bool
+	// writing counts the writes under way. The latest began at startedAt, and impatience fires once it has taken Patience.
+	writing    int
+	startedAt  time.Time
+	impatience *time.Timer
 }
 
 type request[Row, Result any] struct {
@@ -69,9 +77,10 @@ func (r *request[Row, Result]) answer(result Result, err error) {
 func New[Row, Result any](write func(context.Context, []Row) (Result, error), options Options) *Queue[Row, Result] {
 	q := &Queue[Row, Result]{write: write, options: options}
 	q.changed, q.waiting.bySite = sync.NewCond(&q.mu), map[int32]*line[Row, Result]{}
+	q.impatience = time.AfterFunc(0, q.wake)
 	for range options.Writers {
 		q.writers.Go(func() {
-			for group := q.nextGroup(); group != nil; group = q.nextGroup() {
+			for group := q.nextGroup(false); group != nil; group = q.nextGroup(true) {
 				q.writeGroup(group)
 			}
 		})
@@ -119,26 +128,48 @@ func (q *Queue[Row, Result]) enqueue(siteID int32, r *request[Row, Result]) erro
 	if q.waiting.requests > maxWaiting {
 		q.waiting.shed(func(l *line[Row, Result]) int { return len(l.requests) }).answer(none, ErrFull)
 	}
-	q.changed.Signal()
+	if q.isDue() {
+		q.changed.Signal()
+	}
 	return nil
 }
 
-// nextGroup waits for requests, and returns nil once the queue is closed and empty.
-func (q *Queue[Row, Result]) nextGroup() (group []*request[Row, Result]) {
+// isDue reports whether a write should start now. It is called with mu held.
+func (q *Queue[Row, Result]) isDue() bool {
+	return q.waiting.requests > 0 &&
+		(q.writing == 0 || q.closed || q.waiting.rows >= q.options.Company || time.Since(q.startedAt) >= q.options.Patience)
+}
+
+func (q *Queue[Row, Result]) wake() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for rows := 0; rows < q.options.GroupRows; {
-		if q.waiting.requests == 0 {
-			if group != nil || q.closed {
-				break
+	if q.isDue() {
+		q.changed.Signal()
+	}
+}
+
+// nextGroup waits for requests, and returns nil once the queue is closed and empty.
+func (q *Queue[Row, Result]) nextGroup(afterWrite bool) (group []*request[Row, Result]) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if afterWrite {
+		q.writing--
+	}
+	for group == nil {
+		for !q.isDue() {
+			if q.closed {
+				return nil
 			}
 			q.changed.Wait()
-			continue
 		}
-		if r := q.waiting.next(); time.Now().Before(r.deadline) {
-			group, rows = append(group, r), rows+r.weight()
+		for rows := 0; rows < q.options.GroupRows && q.waiting.requests > 0; {
+			if r := q.waiting.next(); time.Now().Before(r.deadline) {
+				group, rows = append(group, r), rows+r.weight()
+			}
 		}
 	}
+	q.writing, q.startedAt = q.writing+1, time.Now()
+	q.impatience.Reset(q.options.Patience)
 	return group
 }
 

@@ -113,8 +113,8 @@ func (l *sentLine) id(at time.Time) (ID, error) {
 		return ID(id), nil
 	}
 	utm := &l.UTM.value
-	parts := []string{strconv.FormatInt(at.UnixMilli(), 10)}
-	for _, field := range []value{
+	fields := strconv.AppendInt(make([]byte, 0, 512), at.UnixMilli(), 10)
+	for _, field := range [...]value{
 		l.VisitorID, l.ConsentTier, l.PersonID, l.AccountID, l.Type, l.SessionID, l.Path, l.Title, l.Target,
 		l.Depth, l.EngagedMs, l.Referrer, utm.Source, utm.Medium, utm.Campaign, utm.Term, utm.Content, l.ClickID,
 		l.ShareToken, l.ParentShareToken, l.Country, l.UserAgent, l.Device, l.BotKind, l.BotName, l.BotPurpose,
@@ -122,12 +122,22 @@ func (l *sentLine) id(at time.Time) (ID, error) {
 		if number, ok := field.number(); ok {
 			field.text = strconv.FormatFloat(number, 'f', -1, 64)
 		}
-		parts = append(parts, strconv.Quote(field.text))
+		fields = appendQuoted(append(fields, 0), field.text)
 	}
-	for _, flag := range []value{l.IsBot, l.ClockSkewed, l.FromLog} {
-		parts = append(parts, strconv.FormatBool(flag.isTrue()))
+	for _, flag := range [...]value{l.IsBot, l.ClockSkewed, l.FromLog} {
+		fields = strconv.AppendBool(append(fields, 0), flag.isTrue())
 	}
-	return NewID(append(parts, l.customParts()...)...), nil
+	return NewID(append([]string{string(fields)}, l.customParts()...)...), nil
+}
+
+// appendQuoted is strconv.AppendQuote, which is slow for a text that needs no escape.
+func appendQuoted(to []byte, text string) []byte {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return strconv.AppendQuote(to, text)
+		}
+	}
+	return append(append(append(to, '"'), text...), '"')
 }
 
 var botKind = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,63}$`)

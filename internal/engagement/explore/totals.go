@@ -13,7 +13,7 @@ import (
 
 // How many values of a dimension a day's totals keep apart.
 const (
-	keptPages  = 10_000
+	KeptPages  = 10_000
 	keptValues = 1000
 	// freezeBytes holds about 100,000 values in each of two workers. On a day with more, those that come later count as Other however busy they are.
 	freezeBytes = 64 << 20
@@ -21,7 +21,7 @@ const (
 
 func roomFor(name Name) int {
 	if name == Page {
-		return keptPages
+		return KeptPages
 	}
 	return keptValues
 }

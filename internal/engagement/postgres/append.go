@@ -11,46 +11,71 @@ import (
 )
 
 // Append commits the events that are not yet stored, except those of suppressed visitors,
-// suppressed persons, deleted sites and spam sessions. If it fails, suppression included, nothing is stored.
+// suppressed persons, deleted sites and spam sessions. It stores all of them or none. After an error, it is safe to try again.
 func (s *Store) Append(ctx context.Context, events []event.Event) (event.Receipt, error) {
-	return s.appendAfter(ctx, events, func(_ *db.Tx, admitted []event.Event) ([]event.Event, error) { return admitted, nil })
+	return s.appendAfter(ctx, events, nil)
 }
 
-// appendAfter is Append, of what prepare makes of the events that are admitted.
-func (s *Store) appendAfter(
-	ctx context.Context, events []event.Event, prepare func(*db.Tx, []event.Event) ([]event.Event, error),
-) (event.Receipt, error) {
-	var receipt event.Receipt
-	err := db.Write(ctx, s.pool, func(tx *db.Tx) error {
-		var err error
-		if receipt.Refused, err = erasure.Admit(ctx, tx, s.key, events, (*event.Event).From); err != nil {
+// preparation returns what is to be stored of events that have been admitted.
+type preparation func(*db.Tx, []event.Event) ([]event.Event, error)
+
+// appendAfter is Append, of what prepare makes of the events. Unless prepare is given, or some event
+// is not plain, it takes one round trip, and a second only to learn why an event was not stored.
+func (s *Store) appendAfter(ctx context.Context, events []event.Event, prepare preparation) (receipt event.Receipt, err error) {
+	err = db.WritePipelined(ctx, s.pool, func(tx db.Pipelined) (err error) {
+		screens := prepare != nil || slices.ContainsFunc(events, func(e event.Event) bool { return !isPlain(&e) })
+		if screens {
+			events, err = s.screen(ctx, tx.Tx, events, prepare, &receipt)
+		} else {
+			err = tx.JoinWriters(ctx)
+		}
+		if err != nil {
 			return err
 		}
-		if receipt.Refused.Any() {
-			events = without(events, receipt.Refuses)
-		}
-		if events, receipt.Sessions, err = s.giveSessions(ctx, tx, events); err != nil {
+		tx.CommitWithNext()
+		if receipt.Stored, err = tx.EventInsert(ctx, s.insertParams(events)); err != nil || screens || receipt.Stored == int64(len(events)) {
 			return err
 		}
-		if receipt.Spam, err = spamSessions(ctx, tx, events, s.now()); err != nil {
-			return err
-		}
-		if len(receipt.Spam) > 0 {
-			events = without(events, receipt.IsSpam)
-		}
-		if events, err = prepare(tx, events); err != nil {
-			return err
-		}
-		if err := s.pin(ctx, tx, events); err != nil {
-			return err
-		}
-		receipt.Stored, err = tx.EventInsert(ctx, insertParams(events))
+		receipt.Refused, err = erasure.Refused(ctx, tx.Tx, s.key, events, (*event.Event).From)
 		return err
 	})
 	if err != nil {
 		return event.Receipt{}, fmt.Errorf("store events: %w", err)
 	}
 	return receipt, nil
+}
+
+// isPlain reports whether the INSERT is all that e needs.
+func isPlain(e *event.Event) bool {
+	return e.SessionID != "" && e.Spam == event.NotScreened && e.Pin == nil
+}
+
+// screen writes what events need besides their own rows, and returns those that are to be stored.
+// It drops the erased first, so that they leave no trace in those other tables.
+func (s *Store) screen(
+	ctx context.Context, tx *db.Tx, events []event.Event, prepare preparation, receipt *event.Receipt,
+) (_ []event.Event, err error) {
+	if receipt.Refused, err = erasure.Admit(ctx, tx, s.key, events, (*event.Event).From); err != nil {
+		return nil, err
+	}
+	if receipt.Refused.Any() {
+		events = without(events, receipt.Refuses)
+	}
+	if events, receipt.Sessions, err = s.giveSessions(ctx, tx, events); err != nil {
+		return nil, err
+	}
+	if receipt.Spam, err = spamSessions(ctx, tx, events, s.now()); err != nil {
+		return nil, err
+	}
+	if len(receipt.Spam) > 0 {
+		events = without(events, receipt.IsSpam)
+	}
+	if prepare != nil {
+		if events, err = prepare(tx, events); err != nil {
+			return nil, err
+		}
+	}
+	return events, s.pin(ctx, tx, events)
 }
 
 // without leaves events as they are, since they are the caller's.

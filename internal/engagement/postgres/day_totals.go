@@ -28,6 +28,10 @@ func (r *rollup) freezeBefore(ctx context.Context, horizon calendar.Day) error {
 		err = explore.Freeze(ctx, r.site, days[i], storedDays{r.tx, r.site, days[i]}, func(of explore.Name, totals daycolumn.Packed) error {
 			return r.saveTotals(ctx, days[i], of, &totals)
 		})
+		if err == nil {
+			// Rollups never expire, so a site that puts an id in every path would grow by a kilobyte an event.
+			err = r.tx.PageDeleteLone(ctx, r.site.ID, days[i], explore.KeptPages)
+		}
 	}
 	if err != nil {
 		return fmt.Errorf("store day totals: %w", err)

@@ -120,10 +120,14 @@ func (s *Store) purge(ctx context.Context, r *rollup, visitorIDs []string, step 
 	}
 	// A bot has a visitor id too.
 	marks, err := r.tx.RollupMarkClaimBots(ctx, r.site.ID)
-	if err == nil {
-		_, err = s.countMarks(ctx, r, column(marks, func(m *db.RollupMarkClaimBotsRow) mark { return mark{VisitorID: m.VisitorID, Ts: m.Ts} }))
+	if err != nil {
+		return err
 	}
-	return err
+	dirty := rounds.VisitorDays{}
+	for _, m := range marks {
+		dirty.Add(m.VisitorID, calendar.DayOf(m.Ts, r.site.Zone))
+	}
+	return s.count(ctx, r, dirty)
 }
 
 // deleteEvents returns the paths, by page id, of the pages whose titles those events gave.

@@ -9,6 +9,7 @@ import (
 	"github.com/dogear/dogear/db"
 	"github.com/dogear/dogear/internal/classify/useragent"
 	"github.com/dogear/dogear/internal/engagement/event"
+	"github.com/dogear/dogear/internal/workspace/erasure"
 )
 
 const eventsPerPage = 5000
@@ -69,9 +70,23 @@ func orZero[T any](stored *T) (value T) {
 	return value
 }
 
-func insertParams(events []event.Event) db.EventInsertParams {
+// unlessEmpty is column, or nil if no event has a value.
+func unlessEmpty[Value comparable](events []event.Event, value func(*event.Event) Value) []Value {
+	var empty Value
+	for i := range events {
+		if value(&events[i]) != empty {
+			return column(events, value)
+		}
+	}
+	return nil
+}
+
+func (s *Store) insertParams(events []event.Event) db.EventInsertParams {
 	type e = event.Event
+	visitors, persons := erasure.Hashes(s.key, events, (*e).From)
 	return db.EventInsertParams{
+		VisitorHash:      visitors,
+		PersonHash:       persons,
 		Ts:               column(events, func(e *e) time.Time { return e.At }),
 		ID:               column(events, func(e *e) [16]byte { return e.ID }),
 		SiteID:           column(events, func(e *e) int32 { return e.SiteID }),
@@ -85,35 +100,35 @@ func insertParams(events []event.Event) db.EventInsertParams {
 		VisitorID:        column(events, func(e *e) string { return e.VisitorID }),
 		SessionID:        column(events, func(e *e) string { return e.SessionID }),
 		Path:             column(events, func(e *e) string { return e.Path }),
-		Title:            column(events, func(e *e) string { return e.Title }),
-		Target:           column(events, func(e *e) string { return e.Target }),
-		ReferrerHost:     column(events, func(e *e) string { return e.ReferrerHost }),
-		UtmSource:        column(events, func(e *e) string { return e.UTM.Source }),
-		UtmMedium:        column(events, func(e *e) string { return e.UTM.Medium }),
-		UtmCampaign:      column(events, func(e *e) string { return e.UTM.Campaign }),
-		UtmTerm:          column(events, func(e *e) string { return e.UTM.Term }),
-		UtmContent:       column(events, func(e *e) string { return e.UTM.Content }),
-		ClickID:          column(events, func(e *e) string { return e.ClickID }),
-		ShareToken:       column(events, func(e *e) string { return e.ShareToken }),
-		ParentShareToken: column(events, func(e *e) string { return e.ParentShareToken }),
-		Country:          column(events, func(e *e) string { return e.Country }),
+		Title:            unlessEmpty(events, func(e *e) string { return e.Title }),
+		Target:           unlessEmpty(events, func(e *e) string { return e.Target }),
+		ReferrerHost:     unlessEmpty(events, func(e *e) string { return e.ReferrerHost }),
+		UtmSource:        unlessEmpty(events, func(e *e) string { return e.UTM.Source }),
+		UtmMedium:        unlessEmpty(events, func(e *e) string { return e.UTM.Medium }),
+		UtmCampaign:      unlessEmpty(events, func(e *e) string { return e.UTM.Campaign }),
+		UtmTerm:          unlessEmpty(events, func(e *e) string { return e.UTM.Term }),
+		UtmContent:       unlessEmpty(events, func(e *e) string { return e.UTM.Content }),
+		ClickID:          unlessEmpty(events, func(e *e) string { return e.ClickID }),
+		ShareToken:       unlessEmpty(events, func(e *e) string { return e.ShareToken }),
+		ParentShareToken: unlessEmpty(events, func(e *e) string { return e.ParentShareToken }),
+		Country:          unlessEmpty(events, func(e *e) string { return e.Country }),
 		Device:           column(events, func(e *e) string { return string(e.Agent.Device) }),
-		BotKind:          column(events, func(e *e) string { return e.Agent.BotKind }),
-		BotName:          column(events, func(e *e) string { return e.Agent.BotName }),
-		BotPurpose:       column(events, func(e *e) string { return string(e.Agent.Purpose) }),
-		PersonID:         column(events, func(e *e) string { return e.PersonID }),
-		AccountID:        column(events, func(e *e) string { return e.AccountID }),
-		Words:            column(events, func(e *e) int32 { return e.Words }),
-		Status:           column(events, func(e *e) int16 { return e.Status }),
-		Host:             column(events, func(e *e) string { return e.Host }),
-		Browser:          column(events, func(e *e) string { return e.Agent.Browser }),
-		Os:               column(events, func(e *e) string { return e.Agent.OS }),
-		Language:         column(events, func(e *e) string { return e.Language }),
-		Region:           column(events, func(e *e) string { return e.Region }),
-		Page:             column(events, func(e *e) string { return string(e.Page) }),
-		Name:             column(events, func(e *e) string { return e.Name }),
-		Props:            column(events, func(e *e) string { return string(e.Props) }),
-		ValueCents:       column(events, func(e *e) int64 { return e.ValueCents }),
-		ImportID:         column(events, func(e *e) int64 { return e.ImportID }),
+		BotKind:          unlessEmpty(events, func(e *e) string { return e.Agent.BotKind }),
+		BotName:          unlessEmpty(events, func(e *e) string { return e.Agent.BotName }),
+		BotPurpose:       unlessEmpty(events, func(e *e) string { return string(e.Agent.Purpose) }),
+		PersonID:         unlessEmpty(events, func(e *e) string { return e.PersonID }),
+		AccountID:        unlessEmpty(events, func(e *e) string { return e.AccountID }),
+		Words:            unlessEmpty(events, func(e *e) int32 { return e.Words }),
+		Status:           unlessEmpty(events, func(e *e) int16 { return e.Status }),
+		Host:             unlessEmpty(events, func(e *e) string { return e.Host }),
+		Browser:          unlessEmpty(events, func(e *e) string { return e.Agent.Browser }),
+		Os:               unlessEmpty(events, func(e *e) string { return e.Agent.OS }),
+		Language:         unlessEmpty(events, func(e *e) string { return e.Language }),
+		Region:           unlessEmpty(events, func(e *e) string { return e.Region }),
+		Page:             unlessEmpty(events, func(e *e) string { return string(e.Page) }),
+		Name:             unlessEmpty(events, func(e *e) string { return e.Name }),
+		Props:            unlessEmpty(events, func(e *e) string { return string(e.Props) }),
+		ValueCents:       unlessEmpty(events, func(e *e) int64 { return e.ValueCents }),
+		ImportID:         unlessEmpty(events, func(e *e) int64 { return e.ImportID }),
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/dogear/dogear/internal/engagement/store"
 	"github.com/dogear/dogear/internal/workspace/erasure"
 	"github.com/dogear/dogear/internal/workspace/identity"
+	"github.com/dogear/dogear/internal/workspace/rounds"
 )
 
 // visitorsPerRemoval bounds how long the removal of an import keeps the site's rollups waiting.
@@ -139,9 +140,11 @@ func (r *rollup) sortImportedVisitors(
 }
 
 func (s *Store) recountDay(ctx context.Context, r *rollup, day calendar.Day, visitorIDs []string) error {
-	start := day.Start(r.site.Zone)
-	_, err := s.countMarks(ctx, r, column(visitorIDs, func(id *string) mark { return mark{VisitorID: *id, Ts: start} }))
-	return err
+	dirty := rounds.VisitorDays{}
+	for _, id := range visitorIDs {
+		dirty.Add(id, day)
+	}
+	return s.count(ctx, r, dirty)
 }
 
 // renamePages replaces the titles and facts that some visitors gave pages, with those of anybody who is not leaving.

@@ -42,6 +42,9 @@ func (s *Store) Intake() *Intake { return &Intake{store: s} }
 
 // Append is Store.Append. Names take their places in its transaction, so an erased visitor's take none.
 func (in *Intake) Append(ctx context.Context, events []event.Event) (event.Receipt, error) {
+	if !slices.ContainsFunc(events, func(e event.Event) bool { return e.Name != "" || e.Props != "" }) {
+		return in.store.Append(ctx, events)
+	}
 	read := map[int32]readNames{}
 	receipt, err := in.store.appendAfter(ctx, events, func(tx *db.Tx, admitted []event.Event) ([]event.Event, error) {
 		return in.bound(ctx, tx, admitted, read)
@@ -56,9 +59,6 @@ func (in *Intake) Append(ctx context.Context, events []event.Event) (event.Recei
 
 // bound returns the events without the names that have no place. It puts the lists that it used in read.
 func (in *Intake) bound(ctx context.Context, tx *db.Tx, events []event.Event, read map[int32]readNames) ([]event.Event, error) {
-	if !slices.ContainsFunc(events, func(e event.Event) bool { return e.Name != "" || e.Props != "" }) {
-		return events, nil
-	}
 	events = slices.Clone(events)
 	bySite := map[int32][]nameUse{}
 	for i := range events {

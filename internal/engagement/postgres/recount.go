@@ -79,6 +79,7 @@ func (r *rollup) recountInBatches(ctx context.Context, dirty rounds.VisitorDays,
 			most = len(stored) / 2
 			continue
 		}
+		r.batched.add(stored, events)
 		if err := r.replaceDays(ctx, dirty, stored, fold, events); err != nil {
 			return err
 		}

@@ -13,9 +13,6 @@ import (
 	"github.com/dogear/dogear/internal/workspace/site"
 )
 
-// marksPerPass is how many marks a pass claims at most.
-const marksPerPass = 2500
-
 // botsMark is the visitor id of a mark that stands for a site's bots.
 const botsMark = ""
 
@@ -49,20 +46,18 @@ func (s *Store) rollUpPass(ctx context.Context, siteID int32, ifLocked db.IfLock
 	err = s.changeRollupsOr(ctx, siteID, ifLocked, func(r *rollup) error {
 		r.deadline = time.Now().Add(rounds.PassTime)
 		// Claimed before any event is read: an event that commits later has a mark that stays.
-		marks, err := r.tx.RollupMarkClaimBothEnds(ctx, db.RollupMarkClaimBothEndsParams{
-			SiteID: siteID, EachEnd: marksPerPass / 2, DueAt: dueAt, RebuildAt: r.rebuildMarkTime(),
-		})
-		if err != nil {
-			return err
+		c, err := r.claimMarks(ctx, dueAt, s.claimSizes.of(siteID))
+		if err == nil {
+			err = s.count(ctx, r, c.dirty)
+			s.claimSizes.learn(siteID, r.batched)
 		}
-		left, err := s.countMarks(ctx, r, marks)
-		if err == nil && len(left) > 0 {
-			err = r.putBack(ctx, left, marks)
+		if err == nil && len(c.dirty) > 0 {
+			err = r.putBack(ctx, c)
 		}
 		if err == nil {
 			err = r.continueRebuild(ctx)
 		}
-		if more = r.state.RebuildBefore != nil; err == nil && !more && (len(left) > 0 || len(marks) >= marksPerPass/2) {
+		if more = r.state.RebuildBefore != nil; err == nil && !more && (len(c.dirty) > 0 || c.partial) {
 			more, err = r.tx.RollupMarkExistsDue(ctx, siteID, dueAt)
 		}
 		return err
@@ -81,40 +76,18 @@ func (s *Store) IsBehind(ctx context.Context, siteID int32) (bool, error) {
 	return db.New(s.pool).RollupIsBehind(ctx, siteID)
 }
 
-type mark = db.RollupMarkClaimBothEndsRow
-
-// countMarks returns what it had no time for.
-func (s *Store) countMarks(ctx context.Context, r *rollup, marks []mark) (left rounds.VisitorDays, err error) {
-	dirty := rounds.VisitorDays{}
-	for _, m := range marks {
-		dirty.Add(m.VisitorID, calendar.DayOf(m.Ts, r.site.Zone))
-	}
+// count leaves in dirty what it had no time for.
+func (s *Store) count(ctx context.Context, r *rollup, dirty rounds.VisitorDays) error {
 	if err := dirty.KeepCountable(ctx, r.tx, s.key, r.site.ID, r.horizon()); err != nil {
-		return nil, err
+		return err
 	}
-	err = r.recount(ctx, dirty)
+	err := r.recount(ctx, dirty)
 	for visitorID, days := range r.unfinished {
 		for _, day := range days {
 			dirty.Add(visitorID, day)
 		}
 	}
-	return dirty, err
-}
-
-// putBack marks again what a pass has left of the marks that it claimed.
-func (r *rollup) putBack(ctx context.Context, left rounds.VisitorDays, claimed []mark) error {
-	oldest := slices.MinFunc(claimed, func(a, b mark) int { return a.MarkedAt.Compare(b.MarkedAt) })
-	again := db.RollupMarkPutBackParams{SiteID: r.site.ID, MarkedAt: oldest.MarkedAt}
-	for visitorID, days := range left {
-		for _, day := range days {
-			at := day.Start(r.site.Zone)
-			if rebuilding := r.state.RebuildBefore; rebuilding != nil && day == *rebuilding {
-				at = r.rebuildMarkTime()
-			}
-			again.VisitorIds, again.Times = append(again.VisitorIds, visitorID), append(again.Times, at)
-		}
-	}
-	return r.tx.RollupMarkPutBack(ctx, again)
+	return err
 }
 
 // rollup is a transaction that holds a site's rollup lock.
@@ -126,6 +99,8 @@ type rollup struct {
 	deadline time.Time
 	// unfinished are days that were counted, but not folded before the deadline.
 	unfinished rounds.VisitorDays
+	// batched is what the batches of the recount have held.
+	batched load
 	// erasing says that the visitors who are counted again have no event left on those days or later ones.
 	erasing bool
 }

@@ -49,10 +49,10 @@ func eventToCount(row *db.EventListForRollupRow) *event.Event {
 			Source: row.UtmSource, Medium: row.UtmMedium, Campaign: row.UtmCampaign, Term: row.UtmTerm, Content: row.UtmContent,
 		},
 		ClickID: row.ClickID, ShareToken: row.ShareToken, Country: row.Country,
-		Agent: useragent.Agent{Device: useragent.Device(row.Device), Browser: orZero(row.Browser), OS: orZero(row.Os)},
-		Host:  orZero(row.Host), Words: orZero(row.Words), Status: orZero(row.Status),
-		Language: orZero(row.Language), Region: orZero(row.Region),
-		Page: event.EncodedPage(orZero(row.Page)), Name: orZero(row.Name), Props: event.Props(orZero(row.Props)),
-		ValueCents: orZero(row.ValueCents),
+		Agent: useragent.Agent{Device: useragent.Device(row.Device), Browser: row.Browser, OS: row.Os},
+		Host:  row.Host, Words: row.Words, Status: row.Status,
+		Language: row.Language, Region: row.Region,
+		Page: event.EncodedPage(row.Page), Name: row.Name, Props: event.Props(row.Props),
+		ValueCents: row.ValueCents,
 	}
 }

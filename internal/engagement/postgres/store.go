@@ -17,10 +17,11 @@ import (
 
 // Store is one database. It is safe for concurrent use, by any number of nodes.
 type Store struct {
-	pool  *pgxpool.Pool
-	key   secret.SuppressionKey
-	now   func() time.Time
-	scans *fair.Turns[int32]
+	pool       *pgxpool.Pool
+	key        secret.SuppressionKey
+	now        func() time.Time
+	scans      *fair.Turns[int32]
+	claimSizes claimSizes
 }
 
 // New returns the store in a migrated database. now decides where the horizon lies.
@@ -38,25 +39,6 @@ func (s *Store) scan(ctx context.Context, siteID int32, fn func(*db.Tx) error) e
 	}
 	defer release()
 	return db.Read(ctx, s.pool, fn)
-}
-
-// BulkLoad is the number of events from which a load needs Settle.
-const BulkLoad = 50_000
-
-// Settle follows a bulk load: it rolls the events up, and refreshes the planner's
-// statistics, which describe the tables as they were before it.
-func (s *Store) Settle(ctx context.Context) error {
-	queries := db.New(s.pool)
-	if err := queries.EventsAnalyze(ctx); err != nil {
-		return err
-	}
-	if err := s.RollUp(ctx); err != nil {
-		return err
-	}
-	if err := queries.RollupMarksShrink(ctx); err != nil {
-		return err
-	}
-	return queries.RollupsAnalyze(ctx)
 }
 
 // The kinds of row in content_scopes.

@@ -33,14 +33,39 @@ func Suppress(ctx context.Context, tx *db.Tx, siteID int32, hashes [][]byte) (ad
 	return tx.SuppressionInsert(ctx, siteID, hashes)
 }
 
-// Admit starts a write of raw events, and is the one check that keeps the erased out of them. It returns those
-// of the rows' senders for whom nothing may be written. No erasure can come between the check and tx's commit.
+// Admit starts a write of raw events, and returns those of the rows' senders for whom
+// nothing may be written. No erasure can come between the check and tx's commit.
 func Admit[Row any](
 	ctx context.Context, tx *db.Tx, key secret.SuppressionKey, rows []Row, from func(*Row) (identity.Visitor, identity.Person),
 ) (identity.Refused, error) {
 	if err := tx.JoinWriters(ctx); err != nil {
 		return identity.Refused{}, err
 	}
+	return Refused(ctx, tx, key, rows, from)
+}
+
+// Hashes is for an INSERT that makes Admit's check itself, in a later statement than JoinWriters. It returns the hash of each
+// row's visitor, and of its person or nil. If no row has a person, persons is empty.
+func Hashes[Row any](key secret.SuppressionKey, rows []Row, from func(*Row) (identity.Visitor, identity.Person)) (visitors, persons [][]byte) {
+	hasher := key.Hasher()
+	visitors = make([][]byte, len(rows))
+	for i := range rows {
+		visitor, person := from(&rows[i])
+		if visitors[i] = hasher.Visitor(visitor.ID); person.ID == "" {
+			continue
+		}
+		if persons == nil {
+			persons = make([][]byte, len(rows))
+		}
+		persons[i] = hasher.Person(person.ID)
+	}
+	return visitors, persons
+}
+
+// Refused is the check of Admit without its lock. Whoever it names stays refused, but others may be by the time it returns.
+func Refused[Row any](
+	ctx context.Context, tx *db.Tx, key secret.SuppressionKey, rows []Row, from func(*Row) (identity.Visitor, identity.Person),
+) (identity.Refused, error) {
 	visitors, persons := make([]identity.Visitor, len(rows)), []identity.Person(nil)
 	for i := range rows {
 		var person identity.Person
@@ -71,11 +96,12 @@ func match(
 	ctx context.Context, tx *db.Tx, key secret.SuppressionKey, visitors []identity.Visitor, persons []identity.Person,
 ) (identity.Refused, error) {
 	siteIDs, hashes := make([]int32, 0, len(visitors)+len(persons)), make([][]byte, 0, len(visitors)+len(persons))
+	hasher := key.Hasher()
 	for _, visitor := range visitors {
-		siteIDs, hashes = append(siteIDs, visitor.SiteID), append(hashes, key.Hash(visitor.ID))
+		siteIDs, hashes = append(siteIDs, visitor.SiteID), append(hashes, hasher.Visitor(visitor.ID))
 	}
 	for _, person := range persons {
-		siteIDs, hashes = append(siteIDs, person.SiteID), append(hashes, key.PersonHash(person.ID))
+		siteIDs, hashes = append(siteIDs, person.SiteID), append(hashes, hasher.Person(person.ID))
 	}
 	positions, err := tx.SuppressionMatch(ctx, siteIDs, hashes)
 	refused := identity.Refused{Visitors: map[identity.Visitor]bool{}, Persons: map[identity.Person]bool{}}

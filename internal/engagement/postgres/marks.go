@@ -1,0 +1,96 @@
+package postgres
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/dogear/dogear/db"
+	"github.com/dogear/dogear/internal/calendar"
+	"github.com/dogear/dogear/internal/workspace/rounds"
+)
+
+// A pass aims to claim one batch of the recount. A larger batch costs less for each visitor, since
+// the rows of a popular page are written once for all, but one that overflows is read again in halves.
+const (
+	aimedRows    = batchRows * 9 / 10
+	leastClaimed = 250
+	firstClaimed = 2500
+	mostClaimed  = 5000
+	// A visitor has a mark from each commit, so filling a batch takes several statements.
+	claimsPerPass = 12
+)
+
+// load is some visitors, and their events or their stored rows, whichever are more.
+type load struct{ visitors, rows int }
+
+func (l *load) add(stored map[string]*storedPages, read dayEvents) {
+	var pages, events int
+	for _, visitor := range stored {
+		pages += visitor.Len()
+	}
+	for _, day := range read {
+		events += len(day)
+	}
+	l.visitors, l.rows = l.visitors+len(stored), l.rows+max(pages, events)
+}
+
+// claimSizes has, by site, how many visitors would have filled its last batch.
+type claimSizes struct{ bySite sync.Map }
+
+func (c *claimSizes) of(siteID int32) int {
+	if size, known := c.bySite.Load(siteID); known {
+		return size.(int)
+	}
+	return firstClaimed
+}
+
+func (c *claimSizes) learn(siteID int32, last load) {
+	if last.visitors >= leastClaimed/2 {
+		c.bySite.Store(siteID, min(max(aimedRows*last.visitors/max(last.rows, 1), leastClaimed), mostClaimed))
+	}
+}
+
+// claim is the marks that a pass has taken.
+type claim struct {
+	dirty rounds.VisitorDays
+	// since is when the oldest was made.
+	since time.Time
+	// partial says that there may be more.
+	partial bool
+}
+
+// claimMarks takes the marks of about that many visitors.
+func (r *rollup) claimMarks(ctx context.Context, dueAt time.Time, visitors int) (claim, error) {
+	c := claim{dirty: rounds.VisitorDays{}, since: endOfTime.Start(time.UTC), partial: true}
+	query := db.RollupMarkClaimBothEndsParams{SiteID: r.site.ID, DueAt: dueAt, RebuildAt: r.rebuildMarkTime()}
+	for claims := 0; c.partial && claims < claimsPerPass && len(c.dirty) < visitors*9/10; claims++ {
+		query.EachEnd = int32(visitors-len(c.dirty)) / 2
+		marks, err := r.tx.RollupMarkClaimBothEnds(ctx, query)
+		if err != nil {
+			return c, err
+		}
+		for _, m := range marks {
+			if c.dirty.Add(m.VisitorID, calendar.DayOf(m.Ts, r.site.Zone)); m.MarkedAt.Before(c.since) {
+				c.since = m.MarkedAt
+			}
+		}
+		c.partial = len(marks) >= int(query.EachEnd)
+	}
+	return c, nil
+}
+
+// putBack marks again what a pass has left of its claim.
+func (r *rollup) putBack(ctx context.Context, left claim) error {
+	again := db.RollupMarkPutBackParams{SiteID: r.site.ID, MarkedAt: left.since}
+	for visitorID, days := range left.dirty {
+		for _, day := range days {
+			at := day.Start(r.site.Zone)
+			if rebuilding := r.state.RebuildBefore; rebuilding != nil && day == *rebuilding {
+				at = r.rebuildMarkTime()
+			}
+			again.VisitorIds, again.Times = append(again.VisitorIds, visitorID), append(again.Times, at)
+		}
+	}
+	return r.tx.RollupMarkPutBack(ctx, again)
+}
