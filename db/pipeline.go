@@ -58,7 +58,7 @@ func (p *pipeline) Exec(_ context.Context, sql string, args ...any) (pgconn.Comm
 func (p *pipeline) send(ctx context.Context, query string, args []any) pgx.BatchResults {
 	batch, before := p.waiting, p.waiting.Len()
 	if batch.Queue(query, args...); p.commits {
-		batch.Queue(`COMMIT`)
+		batch.Queue(commit)
 	}
 	p.waiting, p.commits = pgx.Batch{}, false
 	results := p.conn.SendBatch(ctx, &batch)

@@ -72,7 +72,7 @@ func PrepareForBeacons(ctx context.Context, conn *pgx.Conn) error {
 	}
 	// A kept plan must not count on a table that is small today staying so.
 	_, err := conn.Exec(ctx, `SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off`)
-	for _, query := range []string{lockShareDurably, suppressionMatch, eventInsert} {
+	for _, query := range append([]string{beginWrite, lockShareDurably, suppressionMatch, eventInsert, commit}, localSettings...) {
 		if err == nil {
 			_, err = conn.Prepare(ctx, query, query)
 		}

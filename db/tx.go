@@ -19,7 +19,10 @@ type Tx struct {
 // Compiling a query costs more than any of ours takes to run.
 var localSettings = []string{`SET LOCAL jit = off`, `SET LOCAL work_mem = '64MB'`}
 
-const beginWrite = `BEGIN ISOLATION LEVEL READ COMMITTED`
+const (
+	beginWrite = `BEGIN ISOLATION LEVEL READ COMMITTED`
+	commit     = `COMMIT`
+)
 
 // Write runs fn in a transaction, and commits it if fn returns nil. Each statement
 // sees all that was committed before it began, which the locks rely on.

@@ -10,7 +10,7 @@ import (
 
 const (
 	// The garbage that may pile up is half of what is held, within these bounds.
-	leastGarbageBytes = 24 << 20
+	leastGarbageBytes = 20 << 20
 	mostGarbageBytes  = 48 << 20
 	// leastGCPercent keeps the collector's share of the cores small, however large the heap.
 	leastGCPercent = 25

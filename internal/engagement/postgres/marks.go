@@ -13,7 +13,7 @@ import (
 // A pass aims to claim one batch of the recount. A larger batch costs less for each visitor, since
 // the rows of a popular page are written once for all, but one that overflows is read again in halves.
 const (
-	aimedRows    = batchRows * 9 / 10
+	aimedRows    = batchRows * 3 / 4
 	leastClaimed = 250
 	firstClaimed = 2500
 	mostClaimed  = 5000
