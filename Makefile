@@ -3,7 +3,7 @@
 GENERATED := db/*.gen.go graph/gql/*.gen.go
 TOOLS := bin/sqlc bin/gqlgen bin/golangci-lint
 
-.PHONY: help build dist demo generate lint check-generated test test-go test-web bench soak
+.PHONY: help build dist demo generate lint check-generated test spare-time test-go test-web bench soak
 
 help: ## List these tasks
 	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -31,8 +31,13 @@ check-generated: bin/sqlc bin/gqlgen ## Fail if generated Go code is stale
 	@before=$$(cksum $(GENERATED)) && rm db/*.gen.go && bin/sqlc generate && bin/gqlgen generate && \
 		test "$$before" = "$$(cksum $(GENERATED))" || { echo "Generated code was stale: run make generate, and commit it." >&2; exit 1; }
 
-test: check-generated lint build ## Set up what the tests need, and run every check
-	DOGEAR_TEST_REQUIRE=1 scripts/with-services $(MAKE) test-go test-web
+test: ## Set up what the tests need, and run every check
+	DOGEAR_TEST_REQUIRE=1 scripts/with-services sh -c '$(MAKE) -j2 test-web spare-time && $(MAKE) test-go'
+
+# The browser tests mostly wait, so work that only computes runs beside them, at the lowest priority.
+spare-time: build web/node_modules
+	nice -n 19 $(MAKE) -j1 check-generated lint
+	nice -n 19 go list -race -test -export -deps ./... >/dev/null
 
 test-go: ## Run the Go tests, with the race detector, on the services that the environment names
 	go test -race -count=1 -timeout=15m ./...

@@ -84,7 +84,7 @@ func describe(b *testing.B, d *pgtest.Database) {
 		d.Count(b, `SELECT count(*) FROM content_scopes WHERE kind = 'page'`),
 		d.Count(b, `SELECT count(*) FROM share_events WHERE type = 'share'`),
 		d.Count(b, `SELECT (SELECT count(*) FROM content_days) + (SELECT count(*) FROM content_returns)`))
-	figure("Disk, the whole database", "%d bytes an event", d.Count(b, `SELECT pg_database_size(current_database())`)/events)
+	describeDisk(b, d)
 }
 
 func measureCommand(b *testing.B, what string, command *exec.Cmd) {

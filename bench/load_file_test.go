@@ -27,7 +27,8 @@ func BenchmarkLoadFile(b *testing.B) {
 	storetest.Must(b, os.WriteFile(file, bytes.Join(lines, nil), 0o600))
 	took := func(name string, settings ...string) (elapsed time.Duration) {
 		b.Run(name, func(b *testing.B) {
-			command := dogeartest.On(withSite(b, settings...).URL, settings...).Command(b, "import", "--site", slug, file)
+			d := withSite(b, settings...)
+			command := dogeartest.On(d.URL, settings...).Command(b, "import", "--site", slug, file)
 			elapsed = timed(func() { measureCommand(b, "  "+name, command) })
 		})
 		return elapsed

@@ -14,8 +14,12 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/dogear/dogear/db"
+	"github.com/dogear/dogear/internal/engagement/postgres"
+	"github.com/dogear/dogear/internal/engagement/store"
 	"github.com/dogear/dogear/internal/testkit/dogeartest"
 	"github.com/dogear/dogear/internal/testkit/pgtest"
+	"github.com/dogear/dogear/internal/testkit/storetest"
 )
 
 // pgbouncerConfig is hostile to anything that leans on a session: transactions take
@@ -61,6 +65,25 @@ func startPgBouncer(t *testing.T, database *pgtest.Database) string {
 	}
 	startListeningProgram(t, command, "unix", filepath.Join(dir, ".s.PGSQL.6432"))
 	return "postgres://dogear@/dogear?port=6432&host=" + url.QueryEscape(dir)
+}
+
+// The pool is set up as the one that beacons are written through, which keeps its plans unless it finds a pooler.
+func TestForcedRacesHoldOnTheBeaconsPool(t *testing.T) {
+	t.Parallel()
+	for name, route := range map[string]func(*testing.T, *pgtest.Database) string{
+		"direct":            func(_ *testing.T, database *pgtest.Database) string { return database.URL },
+		"through PgBouncer": startPgBouncer,
+	} {
+		t.Run(name, func(t *testing.T) {
+			storetest.RunRaces(t, pgtest.Plain, func(t *testing.T, primary *storetest.Fixture) (store.Parts, storetest.Engine) {
+				pool, err := db.Open(t.Context(), route(t, primary.Database), 4, db.PrepareForBeacons)
+				storetest.Must(t, err)
+				t.Cleanup(pool.Close)
+				_, engine := storetest.OpenPostgres(t, primary)
+				return postgres.New(pool, primary.Key, primary.Now).Parts(), engine
+			})
+		})
+	}
 }
 
 func TestThroughPgBouncer(t *testing.T) {

@@ -23,6 +23,7 @@ const timeout = 5 * time.Second
 type rig struct {
 	*Queue[int, int]
 	gate   chan struct{}
+	mu     sync.Mutex
 	writes [][]int
 	fail   error
 }
@@ -39,7 +40,9 @@ func inRig(t *testing.T, test func(*testing.T, *rig)) {
 }
 
 func (r *rig) write(ctx context.Context, rows []int) (int, error) {
+	r.mu.Lock()
 	r.writes = append(r.writes, rows)
+	r.mu.Unlock()
 	select {
 	case <-r.gate:
 	case <-ctx.Done():
@@ -75,6 +78,8 @@ func (r *rig) expect(t *testing.T, writes string, replies []chan error, want ...
 		}
 	}
 	synctest.Wait()
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	if got := fmt.Sprint(r.writes); got != writes {
 		t.Errorf("wrote %s, want %s", got, writes)
 	}
@@ -195,4 +200,27 @@ func TestEachRowIsWrittenOnceAndItsSenderGetsThatWritesResult(t *testing.T) {
 		})
 	}
 	group.Wait()
+}
+
+func TestASecondWriteWaitsForCompanyOrUntilTheFirstIsSlow(t *testing.T) {
+	const patience = 20 * time.Millisecond
+	for name, then := range map[string]func(*rig) []chan error{
+		"[[1] [2 3 4]]": func(r *rig) []chan error { return r.submit([]int{4}) },
+		"[[1] [2 3]]": func(*rig) []chan error {
+			time.Sleep(patience)
+			return nil
+		},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			r := &rig{gate: make(chan struct{})}
+			r.Queue = New(r.write, Options{Writers: 2, GroupRows: 4, QueuedRows: 8, Company: 3, Patience: patience, Timeout: timeout})
+			defer r.Close()
+			replies := r.submit([]int{1}, []int{2}, []int{3})
+			r.expect(t, "[[1]]", nil)
+			replies = append(replies, then(r)...)
+			r.expect(t, name, nil)
+			close(r.gate)
+			r.expect(t, name, replies, nil)
+		})
+	}
 }

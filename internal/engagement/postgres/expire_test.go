@@ -1,14 +1,18 @@
 package postgres_test
 
 import (
+	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/dogear/dogear/internal/calendar"
 	"github.com/dogear/dogear/internal/engagement/event"
+	"github.com/dogear/dogear/internal/engagement/explore"
 	"github.com/dogear/dogear/internal/engagement/report"
+	"github.com/dogear/dogear/internal/listing"
 	"github.com/dogear/dogear/internal/testkit/bruteforce"
 	"github.com/dogear/dogear/internal/testkit/pgtest"
 	"github.com/dogear/dogear/internal/testkit/storetest"
@@ -96,5 +100,44 @@ func TestAnErasureNeverMakesARangeAcrossTheHorizonCountTooFew(t *testing.T) {
 	}
 	if left := f.Count(t, `SELECT count(*) FROM content_returns WHERE day >= $1`, horizon); left > 0 {
 		t.Errorf("with everyone erased, %d rows of returns are left", left)
+	}
+}
+
+func TestAFrozenDayKeepsNoRowForEachOfItsUniquePaths(t *testing.T) {
+	t.Parallel()
+	f := storetest.New(t, pgtest.Plain)
+	s := f.Site(t, "shop", "UTC")
+	days := f.LastDays(s, 2)
+	view := func(visitor int, path string, day calendar.Day) event.Event {
+		e := storetest.Pageview(s, fmt.Sprint("visitor-", visitor), day.Start(s.Zone))
+		e.ID, e.Path = event.NewID(e.VisitorID, path, day.String()), path
+		return e
+	}
+	// Both sort after the orders. One is busier, and the other is seen again.
+	events := []event.Event{view(1, "/popular", days.From), view(2, "/popular", days.From), view(1, "/twice", days.From), view(1, "/twice", days.To)}
+	for i := range explore.KeptPages + 500 {
+		events = append(events, view(i/100, fmt.Sprintf("/order/%05d", i), days.From))
+	}
+	f.Append(t, events...)
+	f.RollUp(t)
+	ask := func() *report.Content {
+		answer, err := f.Reports.Content(t.Context(), s, report.ContentQuery{Range: days, Order: report.ByViews, Paging: listing.Paging{First: 2}})
+		storetest.Must(t, err)
+		return answer
+	}
+	before := ask()
+
+	f.Advance(calendar.DefaultRetention + 3*24*time.Hour)
+	storetest.Must(t, f.Store.Expire(t.Context()))
+	if after := ask(); !reflect.DeepEqual(after.Totals, before.Totals) || !reflect.DeepEqual(after.Rows, before.Rows) || len(after.Rows) != 2 {
+		t.Errorf("the report is\n%+v\nand was\n%+v", after, before)
+	}
+	if pages := f.Count(t, `SELECT count(*) FROM content_scopes WHERE kind = 'page'`); pages != explore.KeptPages+1 {
+		t.Errorf("%d pages are left", pages)
+	}
+	for _, table := range []string{"content_days", "content_returns", "label_days", "arrival_days"} {
+		if orphans := f.Count(t, `SELECT count(*) FROM (SELECT scope_id FROM `+table+` EXCEPT SELECT id FROM content_scopes) gone`); orphans > 0 {
+			t.Errorf("%s has rows of %d pages that have gone", table, orphans)
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/url"
 	"sync"
+	"sync/atomic"
 	"testing"
 )
 
@@ -13,6 +14,8 @@ import (
 type Relay struct {
 	// URL names the database through the relay.
 	URL string
+
+	trips atomic.Int64
 
 	mu     sync.Mutex
 	cut    bool
@@ -59,12 +62,23 @@ func (r *Relay) pass(client net.Conn, target string) {
 	if err != nil {
 		return
 	}
+	var asked atomic.Bool
+	questions := writerFunc(func(p []byte) (int, error) {
+		if !asked.Swap(true) {
+			r.trips.Add(1)
+		}
+		return server.Write(p)
+	})
+	answers := writerFunc(func(p []byte) (int, error) {
+		asked.Store(false)
+		return client.Write(p)
+	})
 	// A copy ends when either side closes, which then closes the other.
 	go func() {
 		defer server.Close()
-		_, _ = io.Copy(r.unlessFrozen(server), client)
+		_, _ = io.Copy(r.unlessFrozen(questions), client)
 	}()
-	_, _ = io.Copy(r.unlessFrozen(client), server)
+	_, _ = io.Copy(r.unlessFrozen(answers), server)
 }
 
 type writerFunc func([]byte) (int, error)
@@ -81,6 +95,13 @@ func (r *Relay) unlessFrozen(w io.Writer) io.Writer {
 		}
 		return w.Write(p)
 	})
+}
+
+// RoundTrips returns how often, during do, a client spoke after the database had answered it.
+func (r *Relay) RoundTrips(do func()) int {
+	before := r.trips.Load()
+	do()
+	return int(r.trips.Load() - before)
 }
 
 // Freeze goes on accepting connections, but passes nothing on any of them until Restore.

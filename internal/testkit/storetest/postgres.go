@@ -21,20 +21,25 @@ type postgresEngine struct{ *pgtest.Database }
 
 // locks stop the statement of each step.
 var locks = map[Step]string{
-	AppendWrites:       `LOCK TABLE share_events`,
+	AppendWrites:       `SELECT pg_advisory_xact_lock(7)`,
 	AppendCommits:      `SELECT pg_advisory_xact_lock(7)`,
 	RollupWrites:       `LOCK TABLE content_days`,
 	SuppressionCommits: `LOCK TABLE erasure_visitors`,
 }
 
+// triggers make a write wait for its lock. A lock on a table would stop it earlier, while its statements are being described.
+var triggers = map[Step]string{
+	AppendWrites: `CREATE OR REPLACE TRIGGER wait BEFORE INSERT ON events FOR EACH ROW EXECUTE FUNCTION wait()`,
+	// A deferred trigger runs at the commit.
+	AppendCommits: `CREATE CONSTRAINT TRIGGER wait AFTER INSERT ON rollup_marks INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION wait()`,
+}
+
 func (e postgresEngine) Pause(t testing.TB, step Step) (resume func()) {
 	t.Helper()
-	if step == AppendCommits {
-		// A deferred trigger runs at the commit.
-		e.Exec(t, `CREATE FUNCTION wait() RETURNS trigger LANGUAGE plpgsql
-			AS 'BEGIN PERFORM pg_advisory_xact_lock(7); RETURN NULL; END'`)
-		e.Exec(t, `CREATE CONSTRAINT TRIGGER wait AFTER INSERT ON rollup_marks
-			INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION wait()`)
+	if trigger, needed := triggers[step]; needed {
+		e.Exec(t, `CREATE OR REPLACE FUNCTION wait() RETURNS trigger LANGUAGE plpgsql
+			AS 'BEGIN PERFORM pg_advisory_xact_lock_shared(7); RETURN NEW; END'`)
+		e.Exec(t, trigger)
 	}
 	return e.Hold(t, locks[step])
 }

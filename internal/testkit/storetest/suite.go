@@ -11,23 +11,15 @@ import (
 var suite = map[string]func(*testing.T, *Subject){
 	"AReplicaTakesTheSitesAndTheFrozenDays":             testAReplicaTakesTheSitesAndTheFrozenDays,
 	"ARetryIsStoredOnceWhateverItsClock":                testARetryIsStoredOnceWhateverItsClock,
-	"TwoTriesAtOnceAreStoredOnce":                       testTwoTriesAtOnceAreStoredOnce,
 	"TheLogGivesBackWhatItTook":                         testTheLogGivesBackWhatItTook,
 	"ReportsEqualABruteForceCount":                      testReportsEqualABruteForceCount,
 	"FiltersAndBreakdownsEqualABruteForceCount":         testFiltersAndBreakdownsEqualABruteForceCount,
 	"ExploreEqualsABruteForceCount":                     testExploreEqualsABruteForceCount,
 	"TheEditorsViewsEqualABruteForceCount":              testTheEditorsViewsEqualABruteForceCount,
-	"AMarkMadeDuringARollupSurvivesIt":                  testAMarkMadeDuringARollupSurvivesIt,
-	"AMarkCommittedAfterARollupSurvivesIt":              testAMarkCommittedAfterARollupSurvivesIt,
 	"ADeletedSiteLeavesNothingAndTakesNothing":          testADeletedSiteLeavesNothingAndTakesNothing,
 	"AnErasedVisitorIsInNoTableAndNoReport":             testAnErasedVisitorIsInNoTableAndNoReport,
 	"ErasingAPersonTakesEveryVisitorWhoCarriedTheirID":  testErasingAPersonTakesEveryVisitorWhoCarriedTheirID,
 	"AnErasedPersonIsRefusedUnderANewVisitor":           testAnErasedPersonIsRefusedUnderANewVisitor,
-	"AnErasureWaitsForAWriteInFlight":                   testAnErasureWaitsForAWriteInFlight,
-	"AWriteThatWaitedForAnErasureSeesIt":                testAWriteThatWaitedForAnErasureSeesIt,
-	"AnErasureWaitsForARollupInFlight":                  testAnErasureWaitsForARollupInFlight,
-	"ErasingAPersonTakesTheVisitorOfAWriteInFlight":     testErasingAPersonTakesTheVisitorOfAWriteInFlight,
-	"AWriteThatWaitedForAPersonsErasureSeesIt":          testAWriteThatWaitedForAPersonsErasureSeesIt,
 	"CreditStaysAsItWasPastTheHorizon":                  testCreditStaysAsItWasPastTheHorizon,
 	"StoredCreditFollowsErasuresAndNewGoals":            testStoredCreditFollowsErasuresAndNewGoals,
 	"PageFactsAndPropertiesAreErasedAndExpire":          testPageFactsAndPropertiesAreErasedAndExpire,
@@ -35,12 +27,32 @@ var suite = map[string]func(*testing.T, *Subject){
 	"HistoryRefusesWhatItCannotGiveAndNamesTheFirstDay": testHistoryRefusesWhatItCannotGiveAndNamesTheFirstDay,
 }
 
+// races are the part of it that forces two pieces of work to meet.
+var races = map[string]func(*testing.T, *Subject){
+	"TwoTriesAtOnceAreStoredOnce":                   testTwoTriesAtOnceAreStoredOnce,
+	"AMarkMadeDuringARollupSurvivesIt":              testAMarkMadeDuringARollupSurvivesIt,
+	"AMarkCommittedAfterARollupSurvivesIt":          testAMarkCommittedAfterARollupSurvivesIt,
+	"AnErasureWaitsForAWriteInFlight":               testAnErasureWaitsForAWriteInFlight,
+	"AWriteThatWaitedForAnErasureSeesIt":            testAWriteThatWaitedForAnErasureSeesIt,
+	"AnErasureWaitsForARollupInFlight":              testAnErasureWaitsForARollupInFlight,
+	"ErasingAPersonTakesTheVisitorOfAWriteInFlight": testErasingAPersonTakesTheVisitorOfAWriteInFlight,
+	"AWriteThatWaitedForAPersonsErasureSeesIt":      testAWriteThatWaitedForAPersonsErasureSeesIt,
+}
+
 // Open returns an empty store for the installation in primary, which has the sites, the erasures, the key and the clock.
 type Open func(t *testing.T, primary *Fixture) (store.Parts, Engine)
 
 // Run takes a store through the suite, in parallel. The installations are on server.
 func Run(t *testing.T, server pgtest.Server, open Open) {
-	for name, test := range suite {
+	run(t, server, open, suite)
+	RunRaces(t, server, open)
+}
+
+// RunRaces is Run for the forced races alone.
+func RunRaces(t *testing.T, server pgtest.Server, open Open) { run(t, server, open, races) }
+
+func run(t *testing.T, server pgtest.Server, open Open, tests map[string]func(*testing.T, *Subject)) {
+	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			primary := New(t, server)
