@@ -52,7 +52,7 @@ var buildReleased = sync.OnceValues(func() (string, error) {
 	return filepath.Join(folder, "dogear"), nil
 })
 
-// OfRelease, in an Env, has its commands run the first release's binary.
+// OfRelease is a setting of an Env that has its commands run the first release's binary.
 const OfRelease = "DOGEARTEST_BINARY=" + Released
 
 // Env is an installation's settings, each as NAME=value. A later one wins.
