@@ -30,6 +30,8 @@ func BenchmarkLoadFile(b *testing.B) {
 			d := withSite(b, settings...)
 			command := dogeartest.On(d.URL, settings...).Command(b, "import", "--site", slug, file)
 			elapsed = timed(func() { measureCommand(b, "  "+name, command) })
+			d.Exec(b, `VACUUM`)
+			describeDisk(b, d)
 		})
 		return elapsed
 	}

@@ -140,7 +140,7 @@ func valuesOfJSON(text string) string {
 // stored returns an expression for each of the site's raw events, in order of time.
 func (s engagementSite) stored(t *testing.T, expression string) []string {
 	t.Helper()
-	rows, _ := s.database.Pool.Query(t.Context(), `SELECT (`+expression+`)::text FROM events
+	rows, _ := s.database.Pool.Query(t.Context(), `SELECT coalesce((`+expression+`)::text, '') FROM events
 		WHERE site_id IN (SELECT id FROM sites WHERE slug = $1) ORDER BY ts, 1`, s.slug)
 	values, err := pgx.CollectRows(rows, pgx.RowTo[string])
 	if err != nil {

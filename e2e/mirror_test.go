@@ -49,6 +49,9 @@ func TestTwoStoresThatDisagreeAreReconciled(t *testing.T) {
 		view(t, node, "reader", fmt.Sprint(session))
 	}
 	awaitMirroredReport(t, node)
+	dogeartest.Eventually(t, "the job has had its first run, and will not repair them first", func() bool {
+		return m.primary.Count(t, `SELECT count(*) FROM river_job WHERE kind = 'reconcile_stores' AND state = 'completed'`) > 0
+	})
 	reconcile(t, node)
 	m.primary.Exec(t, `DELETE FROM events WHERE session_id = '0'`)
 	m.mirror.Exec(t, `DELETE FROM events WHERE session_id IN ('1', '2', '3')`)

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	readerFacts   = `concat_ws('|', host, browser, os, language, region, words, status)`
+	readerFacts   = `format('%s|%s|%s|%s|%s|%s|%s', host, browser, os, language, region, coalesce(words, 0), status)`
 	factsSettings = "collectBrowser collectOs collectLanguage collectRegion"
 )
 

@@ -113,7 +113,7 @@ func checkWrongTokensAreRefused(t *testing.T, n engagementNode) {
 	for mutation, want := range map[string]string{
 		`createApiToken(input: {name: "x", role: WRITER}) { secret }`:                                                          "sites: name the sites",
 		`createApiToken(input: {name: "x", role: WRITER, sites: ["` + n.site(t, "mode: APP").slug + `"]}) { secret }`:          "only an ENGAGEMENT site",
-		`createUser(input: {email: "a@example.com", password: "long enough", role: WRITER, sites: ["` + s.slug + `"]}) { id }`: "role: must be ADMIN or VIEWER",
+		`createUser(input: {email: "a@example.com", password: "long enough", role: WRITER, sites: ["` + s.slug + `"]}) { id }`: "role: must be ADMIN, EDITOR or VIEWER",
 	} {
 		if errs := n.TryQuery(t, "mutation {"+mutation+"}", nil).Errors; len(errs) != 1 || !strings.Contains(errs[0].Message, want) {
 			t.Errorf("%s: %+v, want %s", mutation, errs, want)

@@ -51,7 +51,7 @@ func (f *fixture) expectUmamisDays(t *testing.T) {
 		f.expect(t, on, "EVENT", "actions", counts{"pageview": 0, "Buy": 2, "share (custom)": 1})
 	}
 	f.expect(t, between(umamiDays[0], umamiDays[0]), "", "realReads", counts{"": null})
-	if bought := f.Count(t, `SELECT count(*) FROM events WHERE (value_cents, props) IN
+	if bought := f.Count(t, `SELECT count(*) FROM events WHERE (coalesce(value_cents, 0), props) IN
 		((1990, '{"currency":"USD","revenue":"19.9"}'), (0, '{"currency":"EUR","revenue":"19.9"}'))`); bought != 2 {
 		t.Errorf("%d purchases have their value and properties", bought)
 	}

@@ -23,6 +23,32 @@ const flags = [
   "--autoplay-policy=no-user-gesture-required",
 ];
 
+const featuresOff = [
+  // Each profile's window would load these as pages, at a second of CPU.
+  ...["WebUIOmniboxPopup", "WebUIOmniboxAimPopup"],
+  // The flag replaces Playwright's own, which turns these off.
+  ...[
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsUpgrades",
+    "PaintHolding",
+  ],
+  ...[
+    "ThirdPartyStoragePartitioning",
+    "BlockOriginHeaderModificationOnRedirect",
+    "AvoidCorsURLLoaderRestartOnRedirect",
+  ],
+  ...[
+    "DialMediaRouteProvider",
+    "GlobalMediaControls",
+    "MediaRouter",
+    "LensOverlay",
+    "AimEnabled",
+    "Translate",
+  ],
+  ...["OptimizationHints", "NetworkTimeServiceQuerying"],
+];
+
 function executable(): string {
   const path = process.env.DOGEAR_TEST_CHROMIUM;
   assert(path, "set DOGEAR_TEST_CHROMIUM to the path of Chromium, or run `make test`");
@@ -32,7 +58,7 @@ function executable(): string {
 export function launchChromium(): Promise<Browser> {
   return chromium.launch({
     executablePath: executable(),
-    args: flags,
+    args: [...flags, `--disable-features=${featuresOff.join()}`],
     ignoreDefaultArgs: ["--disable-back-forward-cache"],
   });
 }
