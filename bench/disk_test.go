@@ -27,7 +27,7 @@ func describeDisk(b *testing.B, d *pgtest.Database) {
 	events, rest := d.Count(b, `SELECT count(*) FROM events`), d.Count(b, `SELECT pg_database_size(current_database())`)
 	figure("Disk, the whole database", "%d bytes an event", rest/events)
 	for _, group := range derivedTables {
-		bytes := d.Count(b, `SELECT sum(pg_total_relation_size(name::regclass)) FROM unnest($1::text[]) name`, group.tables)
+		bytes := d.Count(b, `SELECT coalesce(sum(pg_total_relation_size(to_regclass(name))), 0) FROM unnest($1::text[]) name`, group.tables)
 		rest -= bytes
 		figure("  "+group.name, "%d", bytes/events)
 	}

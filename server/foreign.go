@@ -14,9 +14,7 @@ import (
 func (s *Server) mountForeign(limiter *clientaddr.Limiter) {
 	mount := func(path string, format foreign.Format, status int) {
 		s.mountSenders(path, limiter, func(r *http.Request, request *ingest.Request) (ingest.Result, error) {
-			if stated := statedReader(r); stated.IsValid() && stated != request.Addr {
-				request.Addr, request.Country = stated, ""
-			}
+			request.BelieveAddr(statedReader(r))
 			return ingest.Result{}, s.collector.CollectForeign(r.Context(), request, format)
 		}, func(w http.ResponseWriter, _ ingest.Result) { writeJSON(w, status, struct{}{}) })
 	}

@@ -3,6 +3,7 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"net/netip"
 	"slices"
 
 	"github.com/dogear/dogear/internal/collect"
@@ -27,9 +28,7 @@ func (c *Collector) CollectForeign(ctx context.Context, r *Request, format forei
 	// Those products believe what any sender says of its reader, and their plugins count on it.
 	own := *r
 	own.UserAgent, own.AcceptLanguage, own.UnknownBearer = hit.Agent(r.UserAgent), cmp.Or(hit.Language, r.AcceptLanguage), false
-	if stated := clientaddr.Parse(hit.IP); stated.IsValid() && stated != r.Addr {
-		own.Addr, own.Country = stated, ""
-	}
+	own.BelieveAddr(clientaddr.Parse(hit.IP))
 	hit.IP, hit.UserAgent = own.Addr.String(), own.UserAgent
 
 	var served []int32
@@ -62,4 +61,11 @@ func (c *Collector) CollectForeign(ctx context.Context, r *Request, format forei
 		return nil
 	}
 	return refused
+}
+
+// BelieveAddr takes the address that a sender states for its reader, if it is one. A proxy's country was that of the sender.
+func (r *Request) BelieveAddr(stated netip.Addr) {
+	if stated.IsValid() && stated != r.Addr {
+		r.Addr, r.Country = stated, ""
+	}
 }
