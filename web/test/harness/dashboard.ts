@@ -146,7 +146,15 @@ export async function elapseUntil(element: Locator, stepMs: number): Promise<voi
 export async function barriers(page: Page): Promise<string[]> {
   // A panel is dimmed while it waits for an answer.
   await page.locator("body:not(:has(.loaded[aria-busy=true]))").waitFor({ state: "attached" });
-  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  if (!(await page.evaluate(() => "axe" in window))) {
+    await page.evaluate(axe.source);
+    // It may ask again while axe is at work.
+    await page.evaluate(() => {
+      const undimmed = new CSSStyleSheet();
+      undimmed.replaceSync(".loaded { opacity: 1 !important; transition: none !important }");
+      document.adoptedStyleSheets.push(undimmed);
+    });
+  }
   const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ resultTypes: ["violations"] })');
   const findings = violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
