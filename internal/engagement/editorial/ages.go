@@ -60,6 +60,11 @@ func (a *Ages) Days() calendar.Range {
 	return calendar.Range{From: a.clock.Horizon, To: a.clock.today()}
 }
 
+// Grain implements explore.ViewCounter.
+func (a *Ages) Grain() explore.ViewGrain {
+	return explore.ViewGrain{Cuts: []time.Time{justAfter(a.clock.Now)}, Hours: hoursKept}
+}
+
 // Start implements explore.ViewCounter.
 func (a *Ages) Start(posts []*Post) {
 	a.posts, a.lives = posts, make([]*life, len(posts))
@@ -96,8 +101,8 @@ func (a *Ages) Add(v *explore.View) (grown int) {
 		l.hours, grown = new([hoursKept]counts), hoursKept*8
 	}
 	hour := &l.hours[age/time.Hour]
-	if hour.views++; v.Finished {
-		hour.finishes++
+	if hour.views += uint32(v.Count); v.Finished {
+		hour.finishes += uint32(v.Count)
 	}
 	return grown
 }

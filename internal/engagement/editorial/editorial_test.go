@@ -24,7 +24,7 @@ func siteOf(days int) Clock {
 // see gives a counter views of one post.
 func see(counter explore.ViewCounter, post, views int, at time.Time) {
 	for i := range views {
-		counter.Add(&explore.View{Post: post, At: at, Finished: i%2 == 0})
+		counter.Add(&explore.View{Post: post, Count: 1, At: at, Finished: i%2 == 0})
 	}
 }
 

@@ -85,6 +85,9 @@ func (f *Fading) ReadyOn() *calendar.Day {
 	return nil
 }
 
+// Grain implements explore.ViewCounter.
+func (f *Fading) Grain() explore.ViewGrain { return explore.ViewGrain{Cuts: f.starts} }
+
 // Start implements explore.ViewCounter.
 func (f *Fading) Start(posts []*Post) {
 	f.posts = make([]FadingPost, len(posts))
@@ -96,8 +99,8 @@ func (f *Fading) Start(posts []*Post) {
 // Add implements explore.ViewCounter.
 func (f *Fading) Add(v *explore.View) (grown int) {
 	week := slices.IndexFunc(f.starts[1:], v.At.Before)
-	if f.Site[week]++; v.Post != explore.NoPost {
-		f.posts[v.Post].Weeks[week]++
+	if f.Site[week] += v.Count; v.Post != explore.NoPost {
+		f.posts[v.Post].Weeks[week] += v.Count
 	}
 	return 0
 }

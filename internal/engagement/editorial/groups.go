@@ -67,6 +67,9 @@ func NewGroups(clock Clock, days calendar.Range) *Groups { return &Groups{clock:
 // Days are those of the range.
 func (g *Groups) Days() calendar.Range { return g.days }
 
+// Grain implements explore.ViewCounter.
+func (*Groups) Grain() explore.ViewGrain { return explore.ViewGrain{} }
+
 // Start implements explore.ViewCounter.
 func (g *Groups) Start(posts []*Post) {
 	g.posts = make([]PostFigures, len(posts))
@@ -78,8 +81,8 @@ func (g *Groups) Start(posts []*Post) {
 // Add implements explore.ViewCounter.
 func (g *Groups) Add(v *explore.View) (grown int) {
 	if v.Post != explore.NoPost {
-		if g.posts[v.Post].Views++; v.Finished {
-			g.posts[v.Post].Finishes++
+		if g.posts[v.Post].Views += v.Count; v.Finished {
+			g.posts[v.Post].Finishes += v.Count
 		}
 	}
 	return 0

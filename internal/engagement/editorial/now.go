@@ -1,6 +1,7 @@
 package editorial
 
 import (
+	"slices"
 	"time"
 
 	"github.com/dogear/dogear/internal/calendar"
@@ -82,18 +83,42 @@ func (n *Now) Days() calendar.Range {
 	return calendar.Range{From: n.clock.today() - 7*usualWeeks, To: n.clock.today()}
 }
 
+// Grain implements explore.ViewCounter.
+func (n *Now) Grain() explore.ViewGrain {
+	var cuts []time.Time
+	for _, minute := range n.Minutes {
+		cuts = append(cuts, minute.Start)
+	}
+	for _, w := range n.windows {
+		cuts = append(cuts, w.start, justAfter(w.end))
+	}
+	for _, day := range n.weekdays {
+		cuts = append(cuts, justAfter(day.sameTime), day.end)
+		for at := day.start; at.Before(day.end); at = at.Add(15 * time.Minute) {
+			if at.Equal(day.start) || at.In(n.clock.Now.Location()).Hour() != at.Add(-time.Minute).In(n.clock.Now.Location()).Hour() {
+				cuts = append(cuts, at)
+			}
+		}
+	}
+	slices.SortFunc(cuts, time.Time.Compare)
+	return explore.ViewGrain{Cuts: cuts, SourcesFrom: n.Minutes[0].Start}
+}
+
+// justAfter returns the first time that an event can have after at.
+func justAfter(at time.Time) time.Time { return at.Truncate(time.Millisecond).Add(time.Millisecond) }
+
 // Add implements explore.ViewCounter.
 func (n *Now) Add(v *explore.View) (grown int) {
 	if v.At.After(n.clock.Now) {
 		return 0
 	}
 	if since := v.At.Sub(n.Minutes[0].Start); since >= 0 {
-		n.Minutes[since/time.Minute].Views++
+		n.Minutes[since/time.Minute].Views += v.Count
 	}
 	for i := range n.weekdays {
 		if day := &n.weekdays[i]; within(v.At, day.start, day.end) {
-			if day.hours[v.At.In(n.clock.Now.Location()).Hour()]++; !v.At.After(day.sameTime) {
-				day.soFar++
+			if day.hours[v.At.In(n.clock.Now.Location()).Hour()] += v.Count; !v.At.After(day.sameTime) {
+				day.soFar += v.Count
 			}
 		}
 	}

@@ -64,7 +64,7 @@ func TestWhatCountsAsASurge(t *testing.T) {
 		n := NewNow(siteOf(c.siteDays))
 		n.Start([]*Post{{Published: c.published}})
 		for back, views := range append([]int{c.views}, c.earlier...) {
-			view := explore.View{At: now.AddDate(0, 0, -back), Address: []byte("example.com/a"), Source: []byte("Reddit")}
+			view := explore.View{Count: 1, At: now.AddDate(0, 0, -back), Address: []byte("example.com/a"), Source: []byte("Reddit")}
 			if back > 0 && c.earlierHostless {
 				view.Address = []byte("/a")
 			}

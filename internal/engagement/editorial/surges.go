@@ -71,7 +71,7 @@ func (s *surges) add(v *explore.View) (grown int) {
 		page, grown = &pageRate{}, pageBytes+len(v.Address)
 		s.pages[string(v.Address)] = page
 	}
-	if page.views[back]++; back > 0 {
+	if page.views[back] += v.Count; back > 0 {
 		return grown
 	}
 	if v.Post != explore.NoPost {
@@ -81,10 +81,10 @@ func (s *surges) add(v *explore.View) (grown int) {
 		page.sources = map[string]int64{}
 	}
 	source := string(v.Source)
-	if page.sources[source]++; page.sources[source] == 1 {
+	if page.sources[source] += v.Count; page.sources[source] == v.Count {
 		grown += 2 * (sourceBytes + len(source))
 	}
-	s.sources[source]++
+	s.sources[source] += v.Count
 	return grown
 }
 

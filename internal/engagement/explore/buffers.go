@@ -66,7 +66,7 @@ type keptRows struct {
 	// rows and runs are their places in the batch's columns.
 	rows, runs         []uint32
 	visitors, sessions []uint32
-	flags              []flags
+	flags              []Flags
 	seconds            []uint16
 }
 

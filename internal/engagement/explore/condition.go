@@ -60,7 +60,8 @@ type Condition struct {
 	Fence bool `json:"-"`
 }
 
-func (c *Condition) dimension() *Dimension { return Find(c.name()) }
+// Tests returns the dimension whose values c compares.
+func (c *Condition) Tests() *Dimension { return Find(c.name()) }
 
 func (c *Condition) name() Name {
 	if c.Dimension == Property && c.Property != nil {
@@ -73,15 +74,16 @@ func (c *Condition) name() Name {
 func (c *Condition) ofOneValue() bool { return c.Scope == EventScope && len(c.And) == 0 }
 
 // OfPages reports whether c keeps or drops each page with all its events.
-func (c *Condition) OfPages() bool { return c.ofOneValue() && c.dimension().Kind == OfPage }
+func (c *Condition) OfPages() bool { return c.ofOneValue() && c.Tests().Kind == OfPage }
 
 // DropsWholeVisits reports whether c leaves out a session or a visitor for what is in it.
-func (c *Condition) DropsWholeVisits() bool { return c.Scope != EventScope && c.negative() }
+func (c *Condition) DropsWholeVisits() bool { return c.Scope != EventScope && c.Negative() }
 
-func (c *Condition) negative() bool { return c.Op == IsNot || c.Op == NotContains }
+// Negative reports whether c keeps what its opposite does not.
+func (c *Condition) Negative() bool { return c.Op == IsNot || c.Op == NotContains }
 
-// fitter returns what reports whether any of an event's values fits any of c's, as if c were positive.
-func (c *Condition) fitter() func(values []string) bool {
+// Fitter returns what reports whether any of an event's values fits any of c's, as if c were positive.
+func (c *Condition) Fitter() func(values []string) bool {
 	fits := func(value string) bool { return slices.Contains(c.Values, value) }
 	if c.Op != Is && c.Op != IsNot {
 		wanted, within := make([]string, len(c.Values)), strings.Contains

@@ -35,8 +35,15 @@ func (p creditPass) run(ctx context.Context, s *site.Site, store Store) (map[day
 	if sc.useConditions(p.Where); p.freezing {
 		sc.use(Find(Goal))
 	}
+	if err := sc.prepare(ctx, store); err != nil {
+		return nil, err
+	}
+	return store.Rows().credit(ctx, sc, p)
+}
+
+func (read Scanned) credit(ctx context.Context, sc *scan, p creditPass) (map[dayGoal]*Credits, error) {
 	var counts []*creditCount
-	_, err := sc.each(ctx, store, func(w *worker) reader {
+	_, err := read.each(ctx, sc, func(w *worker) reader {
 		counts = append(counts, &creditCount{
 			worker: w, pass: p, touch: newMatcher([][]Condition{p.Where}), tallies: map[dayGoal]*creditTally{},
 			sharer: sharer{windowMs: p.window().Milliseconds()}, own: map[dayGoal][]moment{},
@@ -81,15 +88,15 @@ type creditCount struct {
 }
 
 // touchFlags returns those of a touch, and of an arrival by a share, which only a page is credited with.
-func (c *creditCount) touchFlags() (touch, landing flags) {
-	if c.tables[0].levels[0].Kind == OfPage {
-		return isRealRead, isSharedEntry
+func touchFlags(by *Dimension) (touch, landing Flags) {
+	if by.Kind == OfPage {
+		return IsRealRead, IsSharedEntry
 	}
-	return isEntry, 0
+	return IsEntry, 0
 }
 
 func (c *creditCount) add() error {
-	touch, landing := c.touchFlags()
+	touch, landing := touchFlags(Find(c.pass.By))
 	if err := c.match(c.touch, touch|landing); err != nil {
 		return err
 	}
@@ -97,7 +104,7 @@ func (c *creditCount) add() error {
 		return nil
 	}
 	met, stored := c.met, c.flags.Values
-	ms, err := c.gatherTimelines(func(row uint32) bool { return met[row] != 0 || flags(stored[row])&isConversion != 0 })
+	ms, err := c.gatherTimelines(func(row uint32) bool { return met[row] != 0 || Flags(stored[row])&IsConversion != 0 })
 	if err == nil {
 		err = c.completeKept()
 	}
@@ -123,7 +130,7 @@ func (c *creditCount) add() error {
 			if met[row] != 0 && c.kept.flags[i]&landing != 0 {
 				c.landings = append(c.landings, m)
 			}
-			if c.kept.flags[i]&isConversion != 0 {
+			if c.kept.flags[i]&IsConversion != 0 {
 				c.addConversion(m, row)
 			}
 		}
@@ -139,7 +146,7 @@ func (c *creditCount) keepConverters() {
 	// In the order in which they lie. A span that does not count may keep a visitor who then has no conversion.
 	span := 0
 	for row, stored := range c.flags.Values {
-		if flags(stored)&isConversion == 0 {
+		if Flags(stored)&IsConversion == 0 {
 			continue
 		}
 		for b.Spans[span+1].Start <= uint32(row) {

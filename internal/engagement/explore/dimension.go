@@ -22,6 +22,7 @@ const (
 	Page        Name = "PAGE"
 	ContentType Name = "CONTENT_TYPE"
 	Channel     Name = "CHANNEL"
+	Source      Name = "SOURCE"
 	Campaign    Name = "CAMPAIGN"
 	Host        Name = "HOST"
 	Goal        Name = "GOAL"
@@ -91,16 +92,16 @@ func PropertyNamed(property string) Name { return Property + " " + Name(property
 // together names the dimension whose one value is all of d's, joined.
 func (d *Dimension) together() Name { return d.Name + " together" }
 
-// joint stands between values that are together. No text of an event holds it.
-const joint = "\x1f"
+// Joint stands between values that are together. No text of an event holds it.
+const Joint = "\x1f"
 
 // variant returns what PropertyNamed or together has named.
 func (d *Dimension) variant(suffix string) *Dimension {
 	v := *d
-	v.Name, v.from, v.value, v.several = d.Name+" "+Name(suffix), d.stored().Name, nil, false
+	v.Name, v.from, v.value, v.several = d.Name+" "+Name(suffix), d.Stored().Name, nil, false
 	v.derive = func(c *catalog, stored string) []string {
 		if d.Name != Property {
-			return []string{strings.Join(slices.Sorted(slices.Values(d.derive(c, stored))), joint)}
+			return []string{strings.Join(slices.Sorted(slices.Values(d.derive(c, stored))), Joint)}
 		}
 		if value, has := event.Props(stored).Map()[suffix]; has {
 			return []string{value}
@@ -110,8 +111,8 @@ func (d *Dimension) variant(suffix string) *Dimension {
 	return &v
 }
 
-// stored returns the dimension whose column gives d.
-func (d *Dimension) stored() *Dimension {
+// Stored returns the dimension whose column gives d.
+func (d *Dimension) Stored() *Dimension {
 	if d.from != "" {
 		return Find(d.from)
 	}
@@ -119,15 +120,15 @@ func (d *Dimension) stored() *Dimension {
 }
 
 func (d *Dimension) field() daycolumn.Field {
-	return daycolumn.Field{Name: string(d.stored().Name), PerRun: d.stored().Kind == OfSession}
+	return daycolumn.Field{Name: string(d.Stored().Name), PerRun: d.Stored().Kind == OfSession}
 }
 
-// ofEveryEvent reports whether the events that are neither views nor actions have a value too.
-func (d *Dimension) ofEveryEvent() bool { return d.Kind != OfView && d.Kind != OfAction }
+// OfEveryEvent reports whether the events that are neither views nor actions have a value too.
+func (d *Dimension) OfEveryEvent() bool { return d.Kind != OfView && d.Kind != OfAction }
 
-// storedValue returns what d's column holds for a row.
-func (d *Dimension) storedValue(r *Row) string {
-	if d.ofEveryEvent() || (r.is(isView) && (d.Kind == OfView || d.alsoViews)) || (r.is(isAction) && d.Kind == OfAction) {
+// StoredValue returns what d's column holds for a row.
+func (d *Dimension) StoredValue(r *Row) string {
+	if d.OfEveryEvent() || (r.is(IsView) && (d.Kind == OfView || d.alsoViews)) || (r.is(IsAction) && d.Kind == OfAction) {
 		return d.value(r)
 	}
 	return none

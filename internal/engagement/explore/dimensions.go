@@ -119,7 +119,7 @@ var Dimensions = []*Dimension{
 		value:       func(r *Row) string { return string(r.session.channel) },
 	},
 	{
-		Name: "SOURCE", Label: "Source", Kind: OfSession,
+		Name: Source, Label: "Source", Kind: OfSession,
 		Description: "The place that the session came from, under one name whether it came as a referrer, an app or a tag.",
 		value:       func(r *Row) string { return r.session.source },
 	},
@@ -215,7 +215,7 @@ var Dimensions = []*Dimension{
 		Description: "Each goal that a pageview or an action meets. A `form_submit` also meets the one that its target names.",
 		// A scan adds the site's goals to this column: see meetGoals.
 		value:  targetOf(event.FormSubmit),
-		derive: func(_ *catalog, goals string) []string { return strings.Split(goals, joint) },
+		derive: func(_ *catalog, goals string) []string { return strings.Split(goals, Joint) },
 	},
 	{
 		Name: content.CTATarget, Label: "Call to action", Kind: OfAction,
@@ -234,13 +234,13 @@ var Dimensions = []*Dimension{
 	},
 }
 
-// cents is the dimension whose column holds values, since one of numbers is too narrow for them.
-const cents Name = "CENTS"
+// Value is the dimension whose column holds an event's value in cents, since one of numbers is too narrow for that.
+const Value Name = "CENTS"
 
 // unlisted are stored, and not offered by the API.
 var unlisted = []*Dimension{
 	{Name: Address, Kind: OfPage, expires: true, value: func(r *Row) string { return r.Host + r.Path }},
-	{Name: cents, Kind: OfAction, alsoViews: true, expires: true, value: func(r *Row) string { return strconv.FormatInt(r.ValueCents, 10) }},
+	{Name: Value, Kind: OfAction, alsoViews: true, expires: true, value: func(r *Row) string { return strconv.FormatInt(r.ValueCents, 10) }},
 }
 
 func targetOf(only event.Type) func(*Row) string {

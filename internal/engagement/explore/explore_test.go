@@ -110,7 +110,9 @@ func (*oneDay) Pages(context.Context, func(string, string, event.EncodedPage) er
 
 func (*oneDay) FrozenBefore() calendar.Day { return 0 }
 
-func (d *oneDay) Slices(_ context.Context, _ calendar.Range, names []string, fn func(*daycolumn.Slice) error) error {
+func (d *oneDay) Rows() Rows { return Scanned(d.slices) }
+
+func (d *oneDay) slices(_ context.Context, _ calendar.Range, names []string, fn func(*daycolumn.Slice) error) error {
 	var listed []daycolumn.Listed
 	for _, part := range d.parts {
 		l := daycolumn.Listed{Day: testDay, FirstVisitor: part.FirstVisitor, LastVisitor: part.LastVisitor, Rows: part.Rows}
@@ -214,7 +216,7 @@ func TestOnlyIsCanNameTheOtherRow(t *testing.T) {
 	t.Parallel()
 	for op, want := range map[Operator]bool{Is: true, IsNot: false, Contains: false, StartsWith: false, NotContains: true} {
 		where := []Condition{{Dimension: Page, Op: op, Values: []string{Other}}}
-		h := history{scan: &scan{Pass: Pass{Selection: Selection{Where: where}}}, fitters: []func([]string) bool{where[0].fitter()}}
+		h := history{scan: &scan{Pass: Pass{Selection: Selection{Where: where}}}, fitters: []func([]string) bool{where[0].Fitter()}}
 		if h.passesWith(Page, []string{Other}) != want {
 			t.Errorf("%s keeps it: %v", op, !want)
 		}

@@ -7,7 +7,7 @@ type mask uint8
 
 const (
 	own mask = 1 << iota
-	// follower is the events of hasFollower.
+	// follower is the events of HasFollower.
 	follower
 	both = own | follower
 )
@@ -25,7 +25,7 @@ type filter struct {
 }
 
 func newFilter(c *Condition) filter {
-	f := filter{Condition: c, dimension: c.dimension(), fits: c.fitter(), known: map[string]mask{}}
+	f := filter{Condition: c, dimension: c.Tests(), fits: c.Fitter(), known: map[string]mask{}}
 	for i := range c.And {
 		f.and = append(f.and, newFilter(&c.And[i]))
 	}
@@ -81,7 +81,7 @@ func (w *worker) keepFitting(conditions []*filter, fences bool) error {
 		if err := w.findFitting(c); err != nil {
 			return err
 		}
-		intersect(w.keep, w.fit, c.negative())
+		intersect(w.keep, w.fit, c.Negative())
 	}
 	return nil
 }
@@ -112,7 +112,7 @@ func (w *worker) dropSpans(c *filter) error {
 		return err
 	}
 	order, fits, count, flip := w.batch.Order, w.byLabel, 0, int32(0)
-	if c.negative() {
+	if c.Negative() {
 		flip = 1
 	}
 	// Each is copied, and counted only if it passes: that takes no branch.
@@ -128,7 +128,7 @@ func (w *worker) dropSpans(c *filter) error {
 func (w *worker) findPresent() error {
 	w.present = resize(w.present, w.batch.Rows)
 	for row, stored := range w.flags.Values {
-		w.present[row] = own | mask(flags(stored)&hasFollower/hasFollower)*follower
+		w.present[row] = own | mask(Flags(stored)&HasFollower/HasFollower)*follower
 	}
 	if w.Until.IsZero() {
 		return nil
@@ -152,7 +152,7 @@ func (w *worker) findFitting(c *filter) (err error) {
 	w.fit, err = w.test(c, w.fit)
 	for i := 0; err == nil && i < len(c.and); i++ {
 		if w.more, err = w.test(&c.and[i], w.more); err == nil {
-			intersect(w.fit, w.more, c.and[i].negative())
+			intersect(w.fit, w.more, c.and[i].Negative())
 		}
 	}
 	if err == nil && c.Scope != EventScope {
@@ -201,7 +201,7 @@ func (w *worker) testLabel(c *filter, label []byte) mask {
 		return fit
 	}
 	if c.fits(c.dimension.values(w.site, string(label))) {
-		if fit = own; c.dimension.ofEveryEvent() {
+		if fit = own; c.dimension.OfEveryEvent() {
 			fit = both
 		}
 	}

@@ -70,19 +70,19 @@ func (f *Folder) Fold(events []*event.Event, viewDays []calendar.Day) (rows []Ro
 		q, latest := f.quarterOf(e.At), pages[sessionPage{s, e.Path}]
 		row := Row{Event: e, Day: q.day, hour: q.hour, session: &s.session, flags: flagsOf(e)}
 		switch {
-		case row.is(isView):
+		case row.is(IsView):
 			s.addView(rows, &row)
 			latest.view = len(rows) + 1
-		case row.is(isAction):
+		case row.is(IsAction):
 			s.engaged = true
 		default:
 			s.addFollower(rows, latest.view, e)
 			if latest.any > 0 && rows[latest.any-1].hour == q.hour && rows[latest.any-1].Host == e.Host {
-				rows[latest.any-1].flags |= hasFollower
+				rows[latest.any-1].flags |= HasFollower
 				continue
 			}
 		}
-		if rows = append(rows, row); row.is(isVisit) {
+		if rows = append(rows, row); row.is(IsVisit) {
 			pages[sessionPage{s, e.Path}] = latestRows{latest.view, len(rows)}
 		}
 	}
@@ -96,20 +96,20 @@ func (f *Folder) Fold(events []*event.Event, viewDays []calendar.Day) (rows []Ro
 var noEntry = &event.Event{}
 
 // typeFlags has the flags of each type that is not merely a visit and an action.
-var typeFlags = map[event.Type]flags{
-	event.Pageview: isVisit | isView, event.ReadDepth: isVisit, event.EngagedTime: isVisit, event.ShareVisit: isVisit,
-	event.Share:         isVisit | isAction | isShare,
-	event.FormSubmit:    isVisit | isAction | isConversion,
-	event.CTAClick:      isVisit | isAction | isCTAClick,
-	event.Download:      isVisit | isAction | isDownload,
-	event.OutboundClick: isVisit | isAction | isOutboundClick,
+var typeFlags = map[event.Type]Flags{
+	event.Pageview: IsVisit | IsView, event.ReadDepth: IsVisit, event.EngagedTime: IsVisit, event.ShareVisit: IsVisit,
+	event.Share:         IsVisit | IsAction | IsShare,
+	event.FormSubmit:    IsVisit | IsAction | IsConversion,
+	event.CTAClick:      IsVisit | IsAction | IsCTAClick,
+	event.Download:      IsVisit | IsAction | IsDownload,
+	event.OutboundClick: IsVisit | IsAction | IsOutboundClick,
 }
 
-func flagsOf(e *event.Event) flags {
+func flagsOf(e *event.Event) Flags {
 	if e.IsTrackedLink() {
-		return isAction | isShare
+		return IsAction | IsShare
 	}
-	return cmp.Or(typeFlags[e.Type], isVisit|isAction)
+	return cmp.Or(typeFlags[e.Type], IsVisit|IsAction)
 }
 
 // addView takes the row that is about to be added to rows.
@@ -138,16 +138,16 @@ func (s *openSession) addFollower(rows []Row, view int, e *event.Event) {
 // judgeReadings sets the flags that depend on a whole view or session.
 func judgeReadings(rows []Row, sessions map[string]*openSession) {
 	for i := range rows {
-		if row := &rows[i]; row.is(isView) && row.reading() != glanced {
-			row.flags, sessions[row.SessionID].engaged = row.flags|isRealRead, true
+		if row := &rows[i]; row.is(IsView) && row.reading() != glanced {
+			row.flags, sessions[row.SessionID].engaged = row.flags|IsRealRead, true
 			if row.reading() == finished {
-				row.flags |= isFinish
+				row.flags |= IsFinish
 			}
 		}
 	}
 	for i := range rows {
 		if s := sessions[rows[i].SessionID]; s.views <= 1 && !s.engaged {
-			rows[i].flags |= isBounce
+			rows[i].flags |= IsBounce
 		}
 	}
 }
@@ -161,8 +161,8 @@ func (f *Folder) describeEntry(s *openSession, rows []Row, viewDays []calendar.D
 	s.channel = f.classifier.Classify(view).Channel
 	s.source, s.medium = f.classifier.Origin(view)
 	s.loyalty = loyaltyOn(f.quarterOf(s.entry.At).day, viewDays)
-	if rows[s.firstView-1].flags |= isEntry; s.channel == arrival.Share {
-		rows[s.firstView-1].flags |= isSharedEntry
+	if rows[s.firstView-1].flags |= IsEntry; s.channel == arrival.Share {
+		rows[s.firstView-1].flags |= IsSharedEntry
 	}
 }
 

@@ -77,13 +77,27 @@ type Funnel struct {
 func RunFunnel(ctx context.Context, s *site.Site, pass FunnelPass, store Store) (*Funnel, error) {
 	sc := newScan(s, Pass{Selection: pass.Selection, Groupings: []Grouping{{By: pass.By}}, MaxBytes: pass.MaxBytes})
 	sc.fields = append(sc.fields, timeField)
+	for _, step := range pass.Steps {
+		sc.useConditions(step.Where)
+	}
+	if err := sc.prepare(ctx, store); err != nil {
+		return nil, err
+	}
+	funnel, err := store.Rows().funnel(ctx, sc, &pass)
+	if err != nil {
+		return nil, err
+	}
+	funnel.Exact = pass.Range.From >= store.FrozenBefore()
+	return funnel, nil
+}
+
+func (read Scanned) funnel(ctx context.Context, sc *scan, pass *FunnelPass) (*Funnel, error) {
 	rules := make([][]Condition, len(pass.Steps))
 	for i, step := range pass.Steps {
 		rules[i] = step.Where
-		sc.useConditions(step.Where)
 	}
 	var counts []*funnelCount
-	_, err := sc.each(ctx, store, func(w *worker) reader {
+	_, err := read.each(ctx, sc, func(w *worker) reader {
 		window := time.Duration(pass.WindowHours) * time.Hour
 		counts = append(counts, &funnelCount{worker: w, steps: newMatcher(rules), windowMs: window.Milliseconds()})
 		return counts[len(counts)-1].add
@@ -91,7 +105,7 @@ func RunFunnel(ctx context.Context, s *site.Site, pass FunnelPass, store Store) 
 	if err != nil {
 		return nil, err
 	}
-	funnel := &Funnel{Groups: map[string]*Reached{}, Exact: pass.Range.From >= store.FrozenBefore()}
+	funnel := &Funnel{Groups: map[string]*Reached{}}
 	for _, c := range counts {
 		funnel.Reached.add(&c.all)
 		for group := range c.groups {
@@ -117,7 +131,7 @@ type funnelCount struct {
 }
 
 func (c *funnelCount) add() error {
-	if err := c.match(c.steps, isView|isAction); err != nil {
+	if err := c.match(c.steps, IsView|IsAction); err != nil {
 		return err
 	}
 	c.findStepsBySpan()
@@ -141,7 +155,7 @@ func (c *funnelCount) add() error {
 		}
 		reached, span, row := c.climb(order[start:end], possible)
 		c.all.count(reached)
-		c.met[row], k.rows[starters], k.runs[starters], k.flags[starters] = reached, row, span, flags(c.flags.Values[row])
+		c.met[row], k.rows[starters], k.runs[starters], k.flags[starters] = reached, row, span, Flags(c.flags.Values[row])
 		starters++
 	}
 	if k.resize(starters); !grouped {

@@ -54,7 +54,7 @@ func conditionsOf(goals []GoalRule) (rules [][]Condition) {
 	return rules
 }
 
-// meetGoals gives each row all its goals, in the column goals, and leaves isConversion on those that meet one that counts.
+// meetGoals gives each row all its goals, in the column goals, and leaves IsConversion on those that meet one that counts.
 func (w *worker) meetGoals() error {
 	if !w.readsGoals() {
 		return nil
@@ -63,14 +63,14 @@ func (w *worker) meetGoals() error {
 		return err
 	}
 	if len(w.goalList) > 0 {
-		if err := w.match(w.goalRules, isView|isAction); err != nil {
+		if err := w.match(w.goalRules, IsView|IsAction); err != nil {
 			return err
 		}
 		w.addMetGoals()
 	}
 	for row, stored := range w.flags.Values {
-		if w.Goal != nil && flags(stored)&isConversion != 0 && !slices.Contains(w.goalsAt(uint32(row)), *w.Goal) {
-			w.flags.Values[row] &^= uint32(isConversion)
+		if w.Goal != nil && Flags(stored)&IsConversion != 0 && !slices.Contains(w.goalsAt(uint32(row)), *w.Goal) {
+			w.flags.Values[row] &^= uint32(IsConversion)
 		}
 	}
 	return nil
@@ -78,7 +78,7 @@ func (w *worker) meetGoals() error {
 
 func (w *worker) goalsAt(row uint32) []string {
 	if label := string(w.goals.Label(w.goals.Values[row])); label != none {
-		return strings.Split(label, joint)
+		return strings.Split(label, Joint)
 	}
 	return nil
 }
@@ -102,9 +102,9 @@ func (w *worker) addMetGoals() {
 					names = append(names, goal.Name)
 				}
 			}
-			label = w.goals.AddLabel(strings.Join(names, joint))
+			label = w.goals.AddLabel(strings.Join(names, Joint))
 			labels[key] = label
 		}
-		w.goals.Values[row], w.flags.Values[row] = label, w.flags.Values[row]|uint32(isConversion)
+		w.goals.Values[row], w.flags.Values[row] = label, w.flags.Values[row]|uint32(IsConversion)
 	}
 }

@@ -64,11 +64,11 @@ func (w *worker) findValues(t *Table, at int, g *grouper, from *column, rows *ke
 		}
 	}
 	// A row that is kept only for its followers has lost its own values.
-	onlyOwn := !t.levels[at].ofEveryEvent() && !w.freezing
+	onlyOwn := !t.levels[at].OfEveryEvent() && !w.freezing
 	for i, place := range places[:len(values)] {
 		label := labels[place]
 		outcome := outcomes[label]
-		if onlyOwn && rows.flags[i]&(isView|isAction) == 0 {
+		if onlyOwn && rows.flags[i]&(IsView|IsAction) == 0 {
 			outcome = noValue
 		} else if outcome == unresolved {
 			outcome = w.resolve(t, at, g, from.Label(label))

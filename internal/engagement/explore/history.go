@@ -82,7 +82,7 @@ type history struct {
 func (sc *scan) newHistory(store Store, t *Table, days calendar.Range) *history {
 	h := &history{scan: sc, store: store, table: t, days: days, fitters: make([]func([]string) bool, len(sc.Where))}
 	for i := range sc.Where {
-		h.fitters[i] = sc.Where[i].fitter()
+		h.fitters[i] = sc.Where[i].Fitter()
 	}
 	return h
 }
@@ -121,7 +121,7 @@ func (h *history) add(ctx context.Context, of Name, wanted SumSet) error {
 // addIfPasses takes a total of one value, or of several together.
 func (h *history) addIfPasses(of Name, together bool, total *Total, wanted SumSet) {
 	if h.values = append(h.values[:0], total.Value); together {
-		h.values = strings.Split(total.Value, joint)
+		h.values = strings.Split(total.Value, Joint)
 	}
 	if h.passesOn(total.Day) && h.passesWith(of, h.values) {
 		h.addTotal(total, h.values, wanted)
@@ -164,7 +164,7 @@ func (h *history) passesOn(day calendar.Day) bool {
 		}
 	}
 	for i, c := range h.Where {
-		if d := Find(c.Dimension); d.Kind == OfTime && h.fitters[i](d.values(h.site, day.String())) == c.negative() {
+		if d := Find(c.Dimension); d.Kind == OfTime && h.fitters[i](d.values(h.site, day.String())) == c.Negative() {
 			h.passes = false
 		}
 	}
@@ -175,7 +175,7 @@ func (h *history) passesWith(of Name, values []string) bool {
 	for i, c := range h.Where {
 		// Other is a row's name, and no text that an event had.
 		hasText := values[0] != NoValue && (values[0] != Other || c.Op == Is || c.Op == IsNot)
-		if c.Dimension == of && (hasText && h.fitters[i](values)) == c.negative() {
+		if c.Dimension == of && (hasText && h.fitters[i](values)) == c.Negative() {
 			return false
 		}
 	}

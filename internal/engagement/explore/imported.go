@@ -91,7 +91,7 @@ func (h importing) fill(ctx context.Context, by []Name, days []calendar.Day) (er
 func (h importing) isByWholeDays() bool {
 	ofHours := func(d *Dimension) bool { return d.Kind == OfTime && !d.InHistory() }
 	return !slices.ContainsFunc(h.table.levels, func(l level) bool { return ofHours(l.Dimension) }) &&
-		!slices.ContainsFunc(h.Where, func(c Condition) bool { return ofHours(c.dimension()) })
+		!slices.ContainsFunc(h.Where, func(c Condition) bool { return ofHours(c.Tests()) })
 }
 
 func (h importing) addDimension(ctx context.Context, of Name, wanted SumSet, held heldSums) error {

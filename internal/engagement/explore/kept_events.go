@@ -7,10 +7,8 @@ import (
 	"github.com/dogear/dogear/internal/engagement/event"
 )
 
-// idField has the start of the id of a share or a form_submit, which is never 0, and 0 for other rows.
+// idField has each Row.StoredID.
 var idField = daycolumn.Field{Name: "id", Numbers: true}
-
-const identified = isShare | isConversion
 
 func idStart(id event.ID) uint32 { return max(binary.BigEndian.Uint32(id[:]), 1) }
 

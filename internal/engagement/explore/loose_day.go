@@ -70,7 +70,9 @@ type looseStore struct {
 
 func (s looseStore) FrozenBefore() calendar.Day { return s.day.day }
 
-func (s looseStore) Slices(_ context.Context, _ calendar.Range, names []string, fn func(*daycolumn.Slice) error) error {
+func (s looseStore) Rows() Rows { return Scanned(s.slices) }
+
+func (s looseStore) slices(_ context.Context, _ calendar.Range, names []string, fn func(*daycolumn.Slice) error) error {
 	listed := make([]daycolumn.Listed, len(s.day.parts))
 	for i, part := range s.day.parts {
 		listed[i] = daycolumn.Listed{Day: s.day.day, FirstVisitor: part.FirstVisitor, LastVisitor: part.LastVisitor, Rows: part.Rows}

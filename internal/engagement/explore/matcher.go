@@ -36,9 +36,9 @@ func newMatcher(rules [][]Condition) *matcher {
 				m.others = append(m.others, f)
 				continue
 			}
-			at := slices.IndexFunc(m.byColumn, func(c columnRules) bool { return c.stored == f.dimension.stored() })
+			at := slices.IndexFunc(m.byColumn, func(c columnRules) bool { return c.stored == f.dimension.Stored() })
 			if at < 0 {
-				at, m.byColumn = len(m.byColumn), append(m.byColumn, columnRules{stored: f.dimension.stored(), known: map[string]ruleSet{}})
+				at, m.byColumn = len(m.byColumn), append(m.byColumn, columnRules{stored: f.dimension.Stored(), known: map[string]ruleSet{}})
 			}
 			c := &m.byColumn[at]
 			c.rules, c.filters = c.rules|f.rule, append(c.filters, f)
@@ -52,10 +52,10 @@ func newMatcher(rules [][]Condition) *matcher {
 }
 
 // match sets met to the rules that each row meets, among the rows with one of those flags. A tracked link meets none.
-func (w *worker) match(m *matcher, among flags) error {
+func (w *worker) match(m *matcher, among Flags) error {
 	w.met = resize(w.met, w.batch.Rows)
 	for row, stored := range w.flags.Values {
-		w.met[row] = m.all * ruleSet(one(flags(stored)&among != 0)&stored&uint32(isVisit))
+		w.met[row] = m.all * ruleSet(one(Flags(stored)&among != 0)&stored&uint32(IsVisit))
 	}
 	for i := range m.byColumn {
 		if err := w.matchColumn(&m.byColumn[i]); err != nil {
@@ -68,7 +68,7 @@ func (w *worker) match(m *matcher, among flags) error {
 			return err
 		}
 		for row, fit := range w.fit {
-			if (fit&own != 0) == f.negative() {
+			if (fit&own != 0) == f.Negative() {
 				w.met[row] &^= f.rule
 			}
 		}
@@ -115,7 +115,7 @@ func (c *columnRules) allowedBy(lookup *catalog, label []byte) ruleSet {
 	}
 	allowed = ^ruleSet(0)
 	for i := range c.filters {
-		if f := &c.filters[i]; f.fits(f.dimension.values(lookup, string(label))) == f.negative() {
+		if f := &c.filters[i]; f.fits(f.dimension.values(lookup, string(label))) == f.Negative() {
 			allowed &^= f.rule
 		}
 	}

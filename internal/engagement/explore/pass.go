@@ -61,8 +61,8 @@ type Result struct {
 
 // Store is one site's stored rows and totals, as they are at one moment.
 type Store interface {
-	// Slices gives fn, in turn, all the parts of those days, with the columns of those names.
-	Slices(ctx context.Context, days calendar.Range, names []string, fn func(*daycolumn.Slice) error) error
+	// Rows are those of the days from FrozenBefore on.
+	Rows() Rows
 	// FrozenBefore returns the first day that has rows and not totals.
 	FrozenBefore() calendar.Day
 	// Totals gives fn the day totals of a dimension, or of the site if that is "". Only those sums need be set.
@@ -92,7 +92,7 @@ func (s *Selection) Check(field string, by []Name, horizon calendar.Day) error {
 			return fault.Invalid("%s", propertyAdvice)
 		case slices.Contains(by[:i], name):
 			return fault.Invalid("by: %s is there twice", name)
-		case d.stored().Name == "HOUR" && s.Range.From >= horizon && s.Range.Days() > maxDaysByHour:
+		case d.Stored().Name == "HOUR" && s.Range.From >= horizon && s.Range.Days() > maxDaysByHour:
 			return fault.Invalid("%s: by %s it can hold at most %d days", field, name, maxDaysByHour)
 		}
 	}

@@ -16,7 +16,7 @@ type Row struct {
 	Day     calendar.Day
 	hour    string
 	session *session
-	flags   flags
+	flags   Flags
 
 	// These are a view's.
 	depth                  int16
@@ -36,33 +36,34 @@ type session struct {
 	loyalty        string
 }
 
-// flags say what a row counts as. They are stored, so a new one goes last.
-type flags uint16
+// Flags say what a row counts as. They are stored, so a new one goes last.
+type Flags uint16
 
+// The flags.
 const (
-	// isVisit is on every row but that of a tracked link.
-	isVisit flags = 1 << iota
-	isView
-	isAction
-	isRealRead
-	isFinish
-	// isBounce is on every row of a session that bounced.
-	isBounce
-	// hasFollower says that the row also stands for later events that are neither views nor actions, on its
+	// IsVisit is on every row but that of a tracked link.
+	IsVisit Flags = 1 << iota
+	IsView
+	IsAction
+	IsRealRead
+	IsFinish
+	// IsBounce is on every row of a session that bounced.
+	IsBounce
+	// HasFollower says that the row also stands for later events that are neither views nor actions, on its
 	// page and in its hour. Those add nothing to it, unless a condition leaves out the row and keeps them.
-	hasFollower
-	isShare
-	// isConversion is stored with a form_submit. A scan gives it to the other rows that meet a goal.
-	isConversion
-	isCTAClick
-	isDownload
-	isOutboundClick
-	// isEntry is on a session's first pageview, and isSharedEntry too if its channel is SHARE.
-	isEntry
-	isSharedEntry
+	HasFollower
+	IsShare
+	// IsConversion is stored with a form_submit. A scan gives it to the other rows that meet a goal.
+	IsConversion
+	IsCTAClick
+	IsDownload
+	IsOutboundClick
+	// IsEntry is on a session's first pageview, and IsSharedEntry too if its channel is SHARE.
+	IsEntry
+	IsSharedEntry
 )
 
-func (r *Row) is(f flags) bool { return r.flags&f != 0 }
+func (r *Row) is(f Flags) bool { return r.flags&f != 0 }
 
 // reading is a value of the dimension READ.
 type reading string
@@ -99,4 +100,26 @@ func (r *Row) reading() reading {
 		return read
 	}
 	return glanced
+}
+
+// Flags returns what r counts as, before any goal.
+func (r *Row) Flags() Flags { return r.flags }
+
+// SessionNumber tells apart the sessions of one fold.
+func (r *Row) SessionNumber() uint32 { return r.session.number }
+
+// StoredSeconds is a view's time plus one, and 0 if it has none.
+func (r *Row) StoredSeconds() uint32 {
+	if !r.timed {
+		return 0
+	}
+	return uint32(r.seconds()) + 1
+}
+
+// StoredID is the start of the id of a share or a form_submit, which is never 0, and 0 for other rows.
+func (r *Row) StoredID() uint32 {
+	if !r.is(IsShare | IsConversion) {
+		return 0
+	}
+	return idStart(r.ID)
 }

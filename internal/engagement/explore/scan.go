@@ -22,6 +22,8 @@ const maxWorkers = 3
 type scan struct {
 	Pass
 	site *catalog
+	// retained are those of its days that have rows.
+	retained calendar.Range
 	// byDay counts a visitor or a session once on each day, as day totals do.
 	byDay bool
 	// scoped says that a condition has to see whole sessions or visitors.
@@ -52,7 +54,7 @@ func newScan(s *site.Site, pass Pass) *scan {
 		sc.fields = append(sc.fields, secondsField)
 	}
 	if sc.sums.has(Cents) {
-		sc.use(Find(cents))
+		sc.use(Find(Value))
 	}
 	if sc.sums&ofConversions != 0 && (pass.Goal != nil || hasGoals(s)) {
 		sc.fields = append(sc.fields, Find(Goal).field())
@@ -69,18 +71,19 @@ func newScan(s *site.Site, pass Pass) *scan {
 // use has the scan read what a dimension needs.
 func (sc *scan) use(d *Dimension) {
 	sc.fields, sc.ListsPages = append(sc.fields, d.field()), sc.ListsPages || d.from == Address
-	sc.namesGoals = sc.namesGoals || d.stored().Name == Goal
+	sc.namesGoals = sc.namesGoals || d.Stored().Name == Goal
 }
 
 func (sc *scan) useConditions(where []Condition) {
 	for _, c := range flatten(where) {
-		sc.use(c.dimension())
+		sc.use(c.Tests())
 		sc.scoped = sc.scoped || c.Scope != EventScope
 	}
 }
 
 // prepare loads the goals and the pages, if the scan needs them.
 func (sc *scan) prepare(ctx context.Context, store Store) (err error) {
+	sc.retained = calendar.Range{From: max(sc.Range.From, store.FrozenBefore()), To: sc.Range.To}
 	if sc.readsGoals() {
 		if sc.goalList, err = GoalsOf(sc.site.Site); err != nil {
 			return err
@@ -113,10 +116,7 @@ func (sc *scan) needsSessions() bool {
 }
 
 // each gives each slice to a free worker, while the store reads the next. No visitor is in two, so what they count adds up.
-func (sc *scan) each(ctx context.Context, store Store, newReader func(*worker) reader) ([]*worker, error) {
-	if err := sc.prepare(ctx, store); err != nil {
-		return nil, err
-	}
+func (read Scanned) each(ctx context.Context, sc *scan, newReader func(*worker) reader) ([]*worker, error) {
 	workers, queue := make([]*worker, min(runtime.GOMAXPROCS(0), maxWorkers)), make(chan *daycolumn.Slice)
 	all, ctx := errgroup.WithContext(ctx)
 	for i := range workers {
@@ -126,7 +126,7 @@ func (sc *scan) each(ctx context.Context, store Store, newReader func(*worker) r
 	}
 	all.Go(func() error {
 		defer close(queue)
-		return store.Slices(ctx, calendar.Range{From: max(sc.Range.From, store.FrozenBefore()), To: sc.Range.To}, sc.names,
+		return read(ctx, sc.retained, sc.names,
 			func(slice *daycolumn.Slice) error {
 				select {
 				case queue <- slice:
@@ -141,7 +141,14 @@ func (sc *scan) each(ctx context.Context, store Store, newReader func(*worker) r
 
 // run returns the table of each grouping.
 func (sc *scan) run(ctx context.Context, store Store) ([]*Table, error) {
-	workers, err := sc.each(ctx, store, func(w *worker) reader { return w.fillTables })
+	if err := sc.prepare(ctx, store); err != nil {
+		return nil, err
+	}
+	return store.Rows().tables(ctx, sc)
+}
+
+func (read Scanned) tables(ctx context.Context, sc *scan) ([]*Table, error) {
+	workers, err := read.each(ctx, sc, func(w *worker) reader { return w.fillTables })
 	if err != nil {
 		return nil, err
 	}

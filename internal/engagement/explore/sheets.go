@@ -16,16 +16,16 @@ const foldRules = 2
 
 // The columns of numbers.
 var (
-	flagsField = daycolumn.Field{Name: "flags", Numbers: true}
-	// secondsField is a view's time plus one, and 0 if it has none.
+	flagsField   = daycolumn.Field{Name: "flags", Numbers: true}
 	secondsField = daycolumn.Field{Name: "seconds", Numbers: true}
 	// timeField is the milliseconds since the day began.
 	timeField = daycolumn.Field{Name: "time", Numbers: true}
 )
 
 var (
-	storedDimensions = slices.DeleteFunc(slices.Concat(Dimensions, unlisted), func(d *Dimension) bool { return d.value == nil })
-	// Fields are the columns of a row: the numbers, which most scans read, and then those of storedDimensions.
+	// StoredDimensions are those that have a column.
+	StoredDimensions = slices.DeleteFunc(slices.Concat(Dimensions, unlisted), func(d *Dimension) bool { return d.value == nil })
+	// Fields are the columns of a row: the numbers, which most scans read, and then those of StoredDimensions.
 	Fields = fields()
 	// FoldVersion changes with the rules and the columns. Rows of another version are folded again.
 	FoldVersion = foldVersion()
@@ -33,7 +33,7 @@ var (
 
 func fields() (all []daycolumn.Field) {
 	all = []daycolumn.Field{flagsField, secondsField, timeField, idField}
-	for _, d := range storedDimensions {
+	for _, d := range StoredDimensions {
 		all = append(all, d.field())
 	}
 	return all
@@ -79,20 +79,13 @@ func (s *Sheets) Add(visitor int64, stretch []calendar.Day, rows []Row) {
 
 func (s *daySheet) add(visitor int64, session daycolumn.Session, row *Row) {
 	startsRun := s.AddRow(visitor, session)
-	var seconds, id uint32
-	if row.timed {
-		seconds = uint32(row.seconds()) + 1
-	}
-	if row.is(identified) {
-		id = idStart(row.ID)
-	}
-	numbers := [...]uint32{uint32(row.flags), seconds, uint32(row.At.Sub(s.start).Milliseconds()), id}
+	numbers := [...]uint32{uint32(row.flags), row.StoredSeconds(), uint32(row.At.Sub(s.start).Milliseconds()), row.StoredID()}
 	for column, number := range numbers {
 		s.AddNumber(column, number)
 	}
-	for i, d := range storedDimensions {
+	for i, d := range StoredDimensions {
 		if startsRun || d.Kind != OfSession {
-			s.AddLabel(len(numbers)+i, d.storedValue(row))
+			s.AddLabel(len(numbers)+i, d.StoredValue(row))
 		}
 	}
 }

@@ -34,27 +34,31 @@ const (
 var sums = [...]struct {
 	name string
 	// of is the one flag of the rows that count.
-	of flags
+	of Flags
 	// per counts each session or visitor with such a row once. Without it, each row counts.
 	per Scope
 }{
-	Visitors:       {"visitors", isVisit, VisitorScope},
-	Sessions:       {"sessions", isVisit, SessionScope},
-	Views:          {name: "views", of: isView},
-	Actions:        {name: "actions", of: isAction},
-	RealReads:      {name: "real_reads", of: isRealRead},
-	Finishes:       {name: "finishes", of: isFinish},
-	Shares:         {name: "shares", of: isShare},
-	CTAClicks:      {name: "cta_clicks", of: isCTAClick},
-	Downloads:      {name: "downloads", of: isDownload},
-	OutboundClicks: {name: "outbound_clicks", of: isOutboundClick},
-	Conversions:    {name: "conversions", of: isConversion},
-	Converters:     {"converters", isConversion, VisitorScope},
-	Bounces:        {"bounces", isBounce, SessionScope},
+	Visitors:       {"visitors", IsVisit, VisitorScope},
+	Sessions:       {"sessions", IsVisit, SessionScope},
+	Views:          {name: "views", of: IsView},
+	Actions:        {name: "actions", of: IsAction},
+	RealReads:      {name: "real_reads", of: IsRealRead},
+	Finishes:       {name: "finishes", of: IsFinish},
+	Shares:         {name: "shares", of: IsShare},
+	CTAClicks:      {name: "cta_clicks", of: IsCTAClick},
+	Downloads:      {name: "downloads", of: IsDownload},
+	OutboundClicks: {name: "outbound_clicks", of: IsOutboundClick},
+	Conversions:    {name: "conversions", of: IsConversion},
+	Converters:     {"converters", IsConversion, VisitorScope},
+	Bounces:        {"bounces", IsBounce, SessionScope},
 	EngagedSeconds: {name: "engaged_seconds"},
 	Cents:          {name: "cents"},
 	Times:          {name: "times"},
 }
+
+// Counts says which rows s counts, and whether each of them or, with a scope, each of their sessions or visitors.
+// It gives no flag for the sums that are no counts.
+func (s Sum) Counts() (of Flags, per Scope) { return sums[s].of, sums[s].per }
 
 // SumSet is some of the sums.
 type SumSet uint32
@@ -72,16 +76,19 @@ func SetOf(some ...Sum) (set SumSet) {
 
 func (s SumSet) has(sum Sum) bool { return s&(1<<sum) != 0 }
 
-// numbers yields the sums of s other than Times.
-func (s SumSet) numbers() iter.Seq[Sum] {
+// All yields the sums of s, in order.
+func (s SumSet) All() iter.Seq[Sum] {
 	return func(yield func(Sum) bool) {
-		for sum := range Times {
+		for sum := range Times + 1 {
 			if s.has(sum) && !yield(sum) {
 				return
 			}
 		}
 	}
 }
+
+// numbers yields the sums of s other than Times.
+func (s SumSet) numbers() iter.Seq[Sum] { return (s &^ SetOf(Times)).All() }
 
 // add counts rows, each in the group at its place in groups. values is the column of cents, if t needs it.
 func (t *Table) add(rows *keptRows, groups []uint32, values *column) {
@@ -94,7 +101,7 @@ func (t *Table) add(rows *keptRows, groups []uint32, values *column) {
 			}
 		case sum == Cents:
 			for i, group := range groups {
-				if rowFlags[i]&isConversion != 0 {
+				if rowFlags[i]&IsConversion != 0 {
 					counts[group] += centsAt(values, rows.rows[i])
 				}
 			}
@@ -116,14 +123,14 @@ func centsAt(values *column, row uint32) int64 {
 	return value
 }
 
-func addRows(counts []int64, groups []uint32, rowFlags []flags, of flags) {
+func addRows(counts []int64, groups []uint32, rowFlags []Flags, of Flags) {
 	for i, f := range rowFlags[:len(groups)] {
 		counts[groups[i]] += int64(one(f&of != 0))
 	}
 }
 
 // addDistinct needs only the last one that each group saw, since an owner's rows lie together.
-func addDistinct(counts []int64, lastSeen, groups, owners []uint32, rowFlags []flags, of flags) {
+func addDistinct(counts []int64, lastSeen, groups, owners []uint32, rowFlags []Flags, of Flags) {
 	owners, rowFlags, lastSeen = owners[:len(groups)], rowFlags[:len(groups)], lastSeen[:len(counts)]
 	for i, group := range groups {
 		if rowFlags[i]&of != 0 {

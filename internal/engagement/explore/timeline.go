@@ -22,7 +22,7 @@ func (w *worker) gatherTimelines(wanted func(row uint32) bool) (ms []int64, err 
 				w.visitor, last = w.visitor+1, visitor
 			}
 			k.rows, k.runs = append(k.rows, row), append(k.runs, run)
-			k.visitors, k.flags = append(k.visitors, w.visitor), append(k.flags, flags(w.flags.Values[row]))
+			k.visitors, k.flags = append(k.visitors, w.visitor), append(k.flags, Flags(w.flags.Values[row]))
 		}
 	}
 	k.sessions, k.seconds, w.ms = resize(k.sessions, len(k.rows)), resize(k.seconds, len(k.rows)), resize(w.ms, len(k.rows))

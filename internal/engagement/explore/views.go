@@ -40,18 +40,22 @@ func (p *Post) PublishedAt() *time.Time {
 // NoPost is the Post of a view of any other page.
 const NoPost = -1
 
-// View is a kept pageview. Its bytes are only lent.
+// View is some kept pageviews that are alike. Its bytes are only lent.
 type View struct {
 	// Post is an index of those that the counter was started with, or NoPost.
-	Post     int
+	Post  int
+	Count int64
+	// At is the time of one of them.
 	At       time.Time
 	Finished bool
-	// Source is set only in a pass WithSources.
+	// Source is set only if the counter's grain asks for it.
 	Address, Source []byte
 }
 
 // ViewCounter takes the pageviews of a pass, in no order and one call at a time.
 type ViewCounter interface {
+	// Grain leaves out Published, which follows from the posts.
+	Grain() ViewGrain
 	// Start gives it, in order of address, the posts that meet the conditions on pages.
 	Start(posts []*Post)
 	// Add returns about how many bytes the counter grew by.
@@ -61,8 +65,7 @@ type ViewCounter interface {
 // ViewsPass gives a counter the pageviews of a selection, for what a table cannot hold. Only retained days have them.
 type ViewsPass struct {
 	Selection
-	Counter     ViewCounter
-	WithSources bool
+	Counter ViewCounter
 	// MaxBytes is as in Pass.
 	MaxBytes int64
 }
@@ -70,23 +73,27 @@ type ViewsPass struct {
 // RunViews runs a pass, which has been checked, on a store. It reports whether that still had every day.
 func RunViews(ctx context.Context, s *site.Site, pass ViewsPass, store Store) (exact bool, err error) {
 	sc := newScan(s, Pass{Selection: pass.Selection, ListsPages: true, MaxBytes: pass.MaxBytes})
-	if sc.fields = append(sc.fields, timeField, Find(Address).field()); pass.WithSources {
-		sc.use(Find("SOURCE"))
+	feed := &viewFeed{ViewsPass: pass, withSources: !pass.Counter.Grain().SourcesFrom.IsZero()}
+	if sc.fields = append(sc.fields, timeField, Find(Address).field()); feed.withSources {
+		sc.use(Find(Source))
 	}
-	feed := &viewFeed{ViewsPass: pass}
-	_, err = sc.each(ctx, store, func(w *worker) reader {
-		if feed.postOf == nil {
-			feed.start(sc.site)
-		}
-		r := &viewReader{worker: w, feed: feed}
-		return r.add
-	})
-	return pass.Range.From >= store.FrozenBefore(), err
+	if err := sc.prepare(ctx, store); err != nil {
+		return false, err
+	}
+	feed.start(sc.site)
+	return pass.Range.From >= store.FrozenBefore(), store.Rows().views(ctx, sc, feed)
+}
+
+func (read Scanned) views(ctx context.Context, sc *scan, feed *viewFeed) error {
+	_, err := read.each(ctx, sc, func(w *worker) reader { return (&viewReader{worker: w, feed: feed}).add })
+	return err
 }
 
 // viewFeed is what the workers of a ViewsPass share.
 type viewFeed struct {
 	ViewsPass
+	withSources bool
+	posts       []*Post
 	// postOf is by address.
 	postOf   map[string]int
 	counting sync.Mutex
@@ -99,25 +106,24 @@ func (f *viewFeed) start(c *catalog) {
 			ofPages = append(ofPages, newFilter(condition))
 		}
 	}
-	var posts []*Post
 	f.postOf = map[string]int{}
 	for _, address := range slices.Sorted(maps.Keys(c.pages.byAddress)) {
 		page := c.pages.byAddress[address]
 		host, path := SplitAddress(address)
 		stored := map[Name]string{Address: address, Host: host, Page: path}
 		excludes := func(test filter) bool {
-			return test.fits(test.dimension.values(c, stored[test.dimension.stored().Name])) == test.negative()
+			return test.fits(test.dimension.values(c, stored[test.dimension.Stored().Name])) == test.Negative()
 		}
 		post := &Post{host, path, page.Authors, page.Topics, page.Section, page.Published(c.Zone), page == c.pages.byPath[path]}
 		if (host == "" && !post.isLatest) || slices.ContainsFunc(ofPages, excludes) {
 			continue
 		}
-		if f.postOf[address] = len(posts); post.isLatest {
-			f.postOf[path] = len(posts)
+		if f.postOf[address] = len(f.posts); post.isLatest {
+			f.postOf[path] = len(f.posts)
 		}
-		posts = append(posts, post)
+		f.posts = append(f.posts, post)
 	}
-	f.Counter.Start(posts)
+	f.Counter.Start(f.posts)
 }
 
 // viewReader is one worker's part of a ViewsPass.
@@ -134,8 +140,8 @@ func (r *viewReader) add() error {
 	if err == nil {
 		err = r.batch.Read(timeField, &r.times)
 	}
-	if err == nil && r.feed.WithSources {
-		err = r.batch.Read(Find("SOURCE").field(), &r.sources)
+	if err == nil && r.feed.withSources {
+		err = r.batch.Read(Find(Source).field(), &r.sources)
 	}
 	if err != nil {
 		return err
@@ -146,17 +152,17 @@ func (r *viewReader) add() error {
 	count := 0
 	for _, run := range r.batch.Order {
 		for row, end := r.batch.RowsOf(run); row < end; row++ {
-			rowFlags := flags(r.flags.Values[row])
-			if rowFlags&isView == 0 || (r.masked && r.keep[row]&own == 0) {
+			rowFlags := Flags(r.flags.Values[row])
+			if rowFlags&IsView == 0 || (r.masked && r.keep[row]&own == 0) {
 				continue
 			}
 			label, view := addresses.Values[row], &r.waiting[count]
 			if view.Address = addresses.Label(label); r.byLabel[label] == 0 {
 				r.byLabel[label] = int32(r.feed.post(view.Address)) + 2
 			}
-			view.Post, view.Finished = int(r.byLabel[label])-2, rowFlags&isFinish != 0
+			view.Post, view.Count, view.Finished = int(r.byLabel[label])-2, 1, rowFlags&IsFinish != 0
 			view.At = time.UnixMilli(r.startOf(r.batch.Spans[run].Day()) + int64(r.times.Values[row]))
-			if r.feed.WithSources {
+			if r.feed.withSources {
 				view.Source = r.sources.Label(r.sources.Values[run])
 			}
 			if count = (count + 1) % len(r.waiting); count == 0 {

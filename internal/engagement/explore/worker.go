@@ -77,7 +77,7 @@ func (w *worker) add(slice *daycolumn.Slice) error {
 
 // read returns the column that gives a dimension.
 func (w *worker) read(d *Dimension) (*column, error) {
-	if d.stored().Name == Goal {
+	if d.Stored().Name == Goal {
 		return &w.goals, nil
 	}
 	return &w.column, w.batch.Read(d.field(), &w.column)
@@ -142,8 +142,8 @@ func (w *worker) gather() {
 	}
 	stored, rowFlags := w.flags.Values, k.flags[:len(k.rows)]
 	for i, row := range k.rows {
-		if rowFlags[i] = flags(stored[row]); w.masked && w.keep[row] == follower {
-			rowFlags[i] &= isVisit | isBounce
+		if rowFlags[i] = Flags(stored[row]); w.masked && w.keep[row] == follower {
+			rowFlags[i] &= IsVisit | IsBounce
 		}
 	}
 }
@@ -174,11 +174,11 @@ func (w *worker) completeKept() error {
 		}
 		stored, seconds, rowFlags := w.column.Values, k.seconds[:len(k.rows)], k.flags[:len(k.rows)]
 		for i, row := range k.rows {
-			seconds[i] = uint16(stored[row] * one(rowFlags[i]&isView != 0))
+			seconds[i] = uint16(stored[row] * one(rowFlags[i]&IsView != 0))
 		}
 	}
 	if w.sums.has(Cents) {
-		return w.batch.Read(Find(cents).field(), &w.cents)
+		return w.batch.Read(Find(Value).field(), &w.cents)
 	}
 	return nil
 }

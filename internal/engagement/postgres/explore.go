@@ -88,7 +88,9 @@ type storedDays struct {
 
 func (d storedDays) FrozenBefore() calendar.Day { return d.frozenBefore }
 
-func (d storedDays) Slices(ctx context.Context, days calendar.Range, names []string, fn func(*daycolumn.Slice) error) error {
+func (d storedDays) Rows() explore.Rows { return explore.Scanned(d.slices) }
+
+func (d storedDays) slices(ctx context.Context, days calendar.Range, names []string, fn func(*daycolumn.Slice) error) error {
 	rows, err := d.tx.DayPartListLayouts(ctx, d.site.ID, days.From, days.To)
 	if err != nil || len(rows) == 0 {
 		return err

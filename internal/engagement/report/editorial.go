@@ -51,10 +51,9 @@ func countViews[Counter viewCounter](
 		}
 		// Each try starts afresh.
 		counter = newCounter(editorial.NewClock(r.now(), q.site.Zone, r.Horizon(q.site), firstDay))
-		_, withSources := any(counter).(*editorial.Now)
 		return source.Views(ctx, q.site, explore.ViewsPass{
 			Selection: explore.Selection{Range: counter.Days(), Where: q.where},
-			Counter:   counter, WithSources: withSources, MaxBytes: maxBytes,
+			Counter:   counter, MaxBytes: maxBytes,
 		})
 	})
 	return counter, basis, err
