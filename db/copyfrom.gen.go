@@ -110,6 +110,44 @@ func (q *Queries) AppStintInsert(ctx context.Context, arg []AppStintInsertParams
 	return q.db.CopyFrom(ctx, []string{"app_stints"}, []string{"start_at", "end_at", "site_id", "day", "position", "events", "flags", "device_id", "platform", "app_version", "country", "counts"}, &iteratorForAppStintInsert{rows: arg})
 }
 
+// iteratorForCrawlerDayInsert implements pgx.CopyFromSource.
+type iteratorForCrawlerDayInsert struct {
+	rows                 []CrawlerDayInsertParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForCrawlerDayInsert) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForCrawlerDayInsert) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].SiteID,
+		r.rows[0].Day,
+		r.rows[0].Hits,
+		r.rows[0].Path,
+		r.rows[0].BotKind,
+		r.rows[0].BotName,
+		r.rows[0].BotPurpose,
+	}, nil
+}
+
+func (r iteratorForCrawlerDayInsert) Err() error {
+	return nil
+}
+
+func (q *Queries) CrawlerDayInsert(ctx context.Context, arg []CrawlerDayInsertParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"crawler_days"}, []string{"site_id", "day", "hits", "path", "bot_kind", "bot_name", "bot_purpose"}, &iteratorForCrawlerDayInsert{rows: arg})
+}
+
 // iteratorForDayPartInsert implements pgx.CopyFromSource.
 type iteratorForDayPartInsert struct {
 	rows                 []DayPartInsertParams
@@ -148,6 +186,46 @@ func (r iteratorForDayPartInsert) Err() error {
 
 func (q *Queries) DayPartInsert(ctx context.Context, arg []DayPartInsertParams) (int64, error) {
 	return q.db.CopyFrom(ctx, []string{"day_parts"}, []string{"site_id", "day", "recent", "first_visitor", "last_visitor", "row_count", "names", "ends", "data"}, &iteratorForDayPartInsert{rows: arg})
+}
+
+// iteratorForFoldStepInsert implements pgx.CopyFromSource.
+type iteratorForFoldStepInsert struct {
+	rows                 []FoldStepInsertParams
+	skippedFirstNextCall bool
+}
+
+func (r *iteratorForFoldStepInsert) Next() bool {
+	if len(r.rows) == 0 {
+		return false
+	}
+	if !r.skippedFirstNextCall {
+		r.skippedFirstNextCall = true
+		return true
+	}
+	r.rows = r.rows[1:]
+	return len(r.rows) > 0
+}
+
+func (r iteratorForFoldStepInsert) Values() ([]interface{}, error) {
+	return []interface{}{
+		r.rows[0].SiteID,
+		r.rows[0].FromDay,
+		r.rows[0].ToDay,
+		r.rows[0].Share,
+		r.rows[0].Shares,
+		r.rows[0].Since,
+		r.rows[0].Until,
+		r.rows[0].Events,
+		r.rows[0].Rebuild,
+	}, nil
+}
+
+func (r iteratorForFoldStepInsert) Err() error {
+	return nil
+}
+
+func (q *Queries) FoldStepInsert(ctx context.Context, arg []FoldStepInsertParams) (int64, error) {
+	return q.db.CopyFrom(ctx, []string{"fold_steps"}, []string{"site_id", "from_day", "to_day", "share", "shares", "since", "until", "events", "rebuild"}, &iteratorForFoldStepInsert{rows: arg})
 }
 
 // iteratorForImportedTotalInsert implements pgx.CopyFromSource.

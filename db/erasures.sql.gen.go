@@ -173,6 +173,43 @@ func (q *Queries) ErasureListPending(ctx context.Context) ([]int64, error) {
 	return items, nil
 }
 
+const erasureListUndeleted = `-- name: ErasureListUndeleted :many
+SELECT id, site_id, kind, requested_at, primary_done_at, completed_at, visitors, primary_rows, mirror_rows, sealed_person FROM erasures WHERE site_id = $1 AND id <> $2 AND completed_at IS NULL AND primary_done_at IS NULL
+ORDER BY id
+LIMIT $3::int
+`
+
+func (q *Queries) ErasureListUndeleted(ctx context.Context, siteID int32, otherThan int64, maxRows int32) ([]Erasure, error) {
+	rows, err := q.db.Query(ctx, erasureListUndeleted, siteID, otherThan, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Erasure
+	for rows.Next() {
+		var i Erasure
+		if err := rows.Scan(
+			&i.ID,
+			&i.SiteID,
+			&i.Kind,
+			&i.RequestedAt,
+			&i.PrimaryDoneAt,
+			&i.CompletedAt,
+			&i.Visitors,
+			&i.PrimaryRows,
+			&i.MirrorRows,
+			&i.SealedPerson,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const erasureNoteRows = `-- name: ErasureNoteRows :exec
 UPDATE erasures SET primary_rows = greatest(primary_rows, $1), mirror_rows = greatest(mirror_rows, $2)
 WHERE id = $3

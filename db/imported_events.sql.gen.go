@@ -60,19 +60,12 @@ func (q *Queries) ImportListInForce(ctx context.Context, siteID int32, ids []int
 }
 
 const importSetEventDays = `-- name: ImportSetEventDays :exec
-UPDATE imports i SET event_days = $1::date[], event_visitors = ARRAY(
-    SELECT coalesce((
-        SELECT d.visitors FROM content_days d JOIN content_scopes s ON s.id = d.scope_id
-        WHERE s.site_id = i.site_id AND s.kind = 'site' AND s.name = '' AND d.day = listed.day
-    ), 0)
-    FROM unnest($1::date[]) WITH ORDINALITY listed (day, place) ORDER BY listed.place
-)
-WHERE i.id = $2
+UPDATE imports i SET event_days = $1::date[], event_visitors = $2::bigint[]
+WHERE i.id = $3
 `
 
-// Each day's visitors are those that are rolled up by now.
-func (q *Queries) ImportSetEventDays(ctx context.Context, days []calendar.Day, iD int64) error {
-	_, err := q.db.Exec(ctx, importSetEventDays, days, iD)
+func (q *Queries) ImportSetEventDays(ctx context.Context, days []calendar.Day, visitors []int64, iD int64) error {
+	_, err := q.db.Exec(ctx, importSetEventDays, days, visitors, iD)
 	return err
 }
 

@@ -546,25 +546,30 @@ func (q *Queries) ImportedTotalListOfImport(ctx context.Context, siteID int32, i
 }
 
 const siteListOwnDays = `-- name: SiteListOwnDays :many
-SELECT d.day FROM content_days d
+SELECT d.day, d.visitors FROM content_days d
 WHERE d.scope_id = (SELECT s.id FROM content_scopes s WHERE s.site_id = $1 AND s.kind = 'site' AND s.name = '')
     AND d.visitors > 0 AND d.day BETWEEN $2 AND $3
 `
 
+type SiteListOwnDaysRow struct {
+	Day      calendar.Day
+	Visitors int32
+}
+
 // The days on which Dogear itself counted a visitor.
-func (q *Queries) SiteListOwnDays(ctx context.Context, siteID int32, fromDay calendar.Day, toDay calendar.Day) ([]calendar.Day, error) {
+func (q *Queries) SiteListOwnDays(ctx context.Context, siteID int32, fromDay calendar.Day, toDay calendar.Day) ([]SiteListOwnDaysRow, error) {
 	rows, err := q.db.Query(ctx, siteListOwnDays, siteID, fromDay, toDay)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []calendar.Day
+	var items []SiteListOwnDaysRow
 	for rows.Next() {
-		var day calendar.Day
-		if err := rows.Scan(&day); err != nil {
+		var i SiteListOwnDaysRow
+		if err := rows.Scan(&i.Day, &i.Visitors); err != nil {
 			return nil, err
 		}
-		items = append(items, day)
+		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

@@ -33,6 +33,12 @@ var (
 	MirrorCopyLock = Lock{lockClass, 6}
 	// MirrorImportsLock keeps nodes from copying the same import to the mirror at once.
 	MirrorImportsLock = Lock{lockClass, 9}
+	// FoldPlanLock is held by whoever turns ClickHouse's new events into steps.
+	FoldPlanLock = Lock{lockClass, 10}
+	// ClickHouseChangeLock is held by whoever changes ClickHouse's tables, or deletes from them.
+	ClickHouseChangeLock = Lock{lockClass, 11}
+	// ClickHouseExpiryLock is shared by backups, and keeps ClickHouse's oldest days until they have them.
+	ClickHouseExpiryLock = Lock{lockClass, 12}
 )
 
 // RollupLock is held by whoever changes a site's rollups or working tables.
@@ -91,7 +97,33 @@ func (tx *Tx) LockOr(ctx context.Context, lock Lock, ifLocked IfLocked) error {
 	if ifLocked == WaitIfLocked {
 		return tx.Lock(ctx, lock)
 	}
-	taken, err := tx.TryLock(ctx, lock)
+	return errUnless(tx.TryLock(ctx, lock))
+}
+
+// ShareOr is LockOr for a share of lock.
+func (tx *Tx) ShareOr(ctx context.Context, lock Lock, ifLocked IfLocked) error {
+	if ifLocked == WaitIfLocked {
+		return tx.LockShare(ctx, lock.class, lock.id)
+	}
+	return errUnless(tx.LockTryShare(ctx, lock.class, lock.id))
+}
+
+// VisitorLocks is how many workers can fold one site's visitors in ClickHouse at once.
+const VisitorLocks = 32
+
+// LockVisitorsOr is LockOr for a site's VisitorLocks from first to last. Take a share of the site's RollupLock first.
+func (tx *Tx) LockVisitorsOr(ctx context.Context, siteID, first, last int32, ifLocked IfLocked) error {
+	var ids []int32
+	for lock := first; lock <= last; lock++ {
+		ids = append(ids, siteID*VisitorLocks+lock)
+	}
+	if ifLocked == WaitIfLocked {
+		return tx.LockTakeEach(ctx, lockClass+16, ids)
+	}
+	return errUnless(tx.LockTryEach(ctx, lockClass+16, ids))
+}
+
+func errUnless(taken bool, err error) error {
 	if err == nil && !taken {
 		return ErrLocked
 	}

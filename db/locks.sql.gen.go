@@ -7,6 +7,15 @@ import (
 	"context"
 )
 
+const lockShare = `-- name: LockShare :exec
+SELECT pg_advisory_xact_lock_shared($1::int, $2::int)
+`
+
+func (q *Queries) LockShare(ctx context.Context, class int32, iD int32) error {
+	_, err := q.db.Exec(ctx, lockShare, class, iD)
+	return err
+}
+
 const lockShareDurably = `-- name: LockShareDurably :exec
 SELECT pg_advisory_xact_lock_shared($1::int, $2::int),
     CASE WHEN current_setting('synchronous_commit') = 'off' THEN set_config('synchronous_commit', 'on', true) END
@@ -45,4 +54,26 @@ func (q *Queries) LockTry(ctx context.Context, class int32, iD int32) (bool, err
 	var pg_try_advisory_xact_lock bool
 	err := row.Scan(&pg_try_advisory_xact_lock)
 	return pg_try_advisory_xact_lock, err
+}
+
+const lockTryEach = `-- name: LockTryEach :one
+SELECT bool_and(pg_try_advisory_xact_lock($1::int, id))::bool FROM unnest($2::int[]) id
+`
+
+func (q *Queries) LockTryEach(ctx context.Context, class int32, ids []int32) (bool, error) {
+	row := q.db.QueryRow(ctx, lockTryEach, class, ids)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const lockTryShare = `-- name: LockTryShare :one
+SELECT pg_try_advisory_xact_lock_shared($1::int, $2::int)
+`
+
+func (q *Queries) LockTryShare(ctx context.Context, class int32, iD int32) (bool, error) {
+	row := q.db.QueryRow(ctx, lockTryShare, class, iD)
+	var pg_try_advisory_xact_lock_shared bool
+	err := row.Scan(&pg_try_advisory_xact_lock_shared)
+	return pg_try_advisory_xact_lock_shared, err
 }

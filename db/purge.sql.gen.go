@@ -93,6 +93,7 @@ subscribed AS (DELETE FROM subscriptions t WHERE t.site_id = $1),
 saved AS (DELETE FROM saved_questions t WHERE t.site_id = $1),
 named AS (DELETE FROM event_names t WHERE t.site_id = $1),
 refused AS (DELETE FROM refusals t WHERE t.site_id = $1),
+placed AS (DELETE FROM site_stores t WHERE t.site_id = $1),
 crawlers AS (DELETE FROM crawler_days t WHERE t.site_id = $1)
 UPDATE sites s SET purged_at = now() WHERE s.id = $1
 `

@@ -171,6 +171,7 @@ func (q *Queries) SiteGetBySlug(ctx context.Context, slug string) (Site, error) 
 const siteHasEvents = `-- name: SiteHasEvents :one
 SELECT (EXISTS (SELECT FROM events e WHERE e.site_id = $1)
     OR EXISTS (SELECT FROM content_days c WHERE c.site_id = $1)
+    OR EXISTS (SELECT FROM clickhouse_sites c WHERE c.site_id = $1)
     OR EXISTS (SELECT FROM crawler_days c WHERE c.site_id = $1))::bool
 `
 

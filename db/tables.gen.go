@@ -187,6 +187,12 @@ type AppReturn struct {
 	Label       string
 }
 
+type ClickhouseSite struct {
+	SiteID      int32
+	Revision    int32
+	FoldVersion int64
+}
+
 type ContentDay struct {
 	SiteID         int32
 	ScopeID        int32
@@ -304,6 +310,20 @@ type EventName struct {
 	LastDay  calendar.Day
 }
 
+type FoldStep struct {
+	ID        int64
+	SiteID    int32
+	FromDay   calendar.Day
+	ToDay     calendar.Day
+	Share     int32
+	Shares    int32
+	Since     time.Time
+	Until     time.Time
+	Events    int64
+	Rebuild   bool
+	PlannedAt time.Time
+}
+
 type Import struct {
 	ID            int64
 	CreatedAt     time.Time
@@ -412,6 +432,12 @@ type Site struct {
 	Options          []byte
 	RetentionDays    int32
 	EarliestHorizon  calendar.Day
+}
+
+type SiteStore struct {
+	SiteID int32
+	Home   string
+	Other  string
 }
 
 type Subscription struct {

@@ -67,6 +67,10 @@ var tables = []table{
 	{name: "user_links", since: 27},
 	{name: "subscriptions", since: 28},
 	{name: "outbox", since: 28},
+	{name: "site_stores", since: 30},
+	{name: "clickhouse_state", since: 30},
+	{name: "clickhouse_sites", since: 30},
+	{name: "fold_steps", since: 30},
 }
 
 // RawTables hold raw events: each has the columns ts and site_id, and is a

@@ -29,6 +29,11 @@ LIMIT @max_rows::int;
 -- name: ErasureListPending :many
 SELECT id FROM erasures WHERE completed_at IS NULL ORDER BY id;
 
+-- name: ErasureListUndeleted :many
+SELECT * FROM erasures WHERE site_id = @site_id AND id <> @other_than AND completed_at IS NULL AND primary_done_at IS NULL
+ORDER BY id
+LIMIT @max_rows::int;
+
 -- name: ErasureNoteRows :exec
 -- Noted before the delete, and never lowered, so that a retry keeps the receipt right.
 UPDATE erasures SET primary_rows = greatest(primary_rows, @primary_rows), mirror_rows = greatest(mirror_rows, @mirror_rows)

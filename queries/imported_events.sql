@@ -1,12 +1,5 @@
 -- name: ImportSetEventDays :exec
--- Each day's visitors are those that are rolled up by now.
-UPDATE imports i SET event_days = @days::date[], event_visitors = ARRAY(
-    SELECT coalesce((
-        SELECT d.visitors FROM content_days d JOIN content_scopes s ON s.id = d.scope_id
-        WHERE s.site_id = i.site_id AND s.kind = 'site' AND s.name = '' AND d.day = listed.day
-    ), 0)
-    FROM unnest(@days::date[]) WITH ORDINALITY listed (day, place) ORDER BY listed.place
-)
+UPDATE imports i SET event_days = @days::date[], event_visitors = @visitors::bigint[]
 WHERE i.id = @id;
 
 -- name: ImportListEventDays :many

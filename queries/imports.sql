@@ -80,6 +80,6 @@ SELECT day FROM imported_totals WHERE site_id = @site_id AND dimension = '(summe
 
 -- name: SiteListOwnDays :many
 -- The days on which Dogear itself counted a visitor.
-SELECT d.day FROM content_days d
+SELECT d.day, d.visitors FROM content_days d
 WHERE d.scope_id = (SELECT s.id FROM content_scopes s WHERE s.site_id = @site_id AND s.kind = 'site' AND s.name = '')
     AND d.visitors > 0 AND d.day BETWEEN @from_day AND @to_day;

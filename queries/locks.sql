@@ -11,3 +11,12 @@ SELECT pg_advisory_xact_lock_shared(@class::int, @id::int),
 -- name: LockTakeEach :exec
 -- In the order given.
 SELECT pg_advisory_xact_lock(@class::int, id) FROM unnest(@ids::int[]) id;
+
+-- name: LockShare :exec
+SELECT pg_advisory_xact_lock_shared(@class::int, @id::int);
+
+-- name: LockTryShare :one
+SELECT pg_try_advisory_xact_lock_shared(@class::int, @id::int);
+
+-- name: LockTryEach :one
+SELECT bool_and(pg_try_advisory_xact_lock(@class::int, id))::bool FROM unnest(@ids::int[]) id;

@@ -38,6 +38,7 @@ subscribed AS (DELETE FROM subscriptions t WHERE t.site_id = @site_id),
 saved AS (DELETE FROM saved_questions t WHERE t.site_id = @site_id),
 named AS (DELETE FROM event_names t WHERE t.site_id = @site_id),
 refused AS (DELETE FROM refusals t WHERE t.site_id = @site_id),
+placed AS (DELETE FROM site_stores t WHERE t.site_id = @site_id),
 crawlers AS (DELETE FROM crawler_days t WHERE t.site_id = @site_id)
 UPDATE sites s SET purged_at = now() WHERE s.id = @site_id;
 

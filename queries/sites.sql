@@ -51,4 +51,5 @@ UPDATE sites SET deleted_at = now() WHERE id = @id;
 -- Rollups count too, since they outlive the events.
 SELECT (EXISTS (SELECT FROM events e WHERE e.site_id = @id)
     OR EXISTS (SELECT FROM content_days c WHERE c.site_id = @id)
+    OR EXISTS (SELECT FROM clickhouse_sites c WHERE c.site_id = @id)
     OR EXISTS (SELECT FROM crawler_days c WHERE c.site_id = @id))::bool;

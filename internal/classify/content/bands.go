@@ -30,6 +30,9 @@ func (m Metrics) EngagedTime() []Band {
 }
 
 // Append adds one reading to h, as append adds to a slice.
-func (h Histogram) Append(seconds int) Histogram {
-	return binary.AppendUvarint(binary.AppendUvarint(h, uint64(seconds)), 1)
+func (h Histogram) Append(seconds int) Histogram { return h.AppendMany(seconds, 1) }
+
+// AppendMany is Append for that many readings of one length.
+func (h Histogram) AppendMany(seconds int, readings int64) Histogram {
+	return binary.AppendUvarint(binary.AppendUvarint(h, uint64(seconds)), uint64(readings))
 }

@@ -235,3 +235,13 @@ func (e *Event) Line() Line {
 	}
 	return line
 }
+
+// EncodeForSubject writes e as dogear export does, but for the visitor id, which
+// is the credential for erasure, and the event id, which is a hash of it.
+func (e *Event) EncodeForSubject(encoder *jsontext.Encoder) error {
+	return json.MarshalEncode(encoder, struct {
+		Line
+		ID        string `json:"id,omitzero"`
+		VisitorID string `json:"visitorId,omitzero"`
+	}{Line: e.Line()})
+}

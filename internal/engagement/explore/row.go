@@ -105,9 +105,6 @@ func (r *Row) reading() reading {
 // Flags returns what r counts as, before any goal.
 func (r *Row) Flags() Flags { return r.flags }
 
-// SessionNumber tells apart the sessions of one fold.
-func (r *Row) SessionNumber() uint32 { return r.session.number }
-
 // StoredSeconds is a view's time plus one, and 0 if it has none.
 func (r *Row) StoredSeconds() uint32 {
 	if !r.timed {

@@ -6,6 +6,18 @@ import (
 	"github.com/dogear/dogear/internal/calendar"
 )
 
+// MaxVisitorDayEvents is how many of one visitor's events count on one day: the earliest.
+const MaxVisitorDayEvents = 25_000
+
+// MaxStretchEvents is how many events a stretch of that many days may have and still be folded as a whole.
+// Each new event of a stretch can rewrite every day of it, so a long one is allowed fewer.
+func MaxStretchEvents(days int) int {
+	if days > 3 {
+		return 2000
+	}
+	return MaxVisitorDayEvents
+}
+
 // Outline is what decides how far a change to one of a visitor's days reaches.
 type Outline struct {
 	// ViewDays are the days with a pageview, in order, and OldViewDays what they were at the last fold.

@@ -17,7 +17,7 @@ import (
 	"github.com/dogear/dogear/internal/collect"
 	"github.com/dogear/dogear/internal/engagement/event"
 	"github.com/dogear/dogear/internal/engagement/explore"
-	"github.com/dogear/dogear/internal/engagement/postgres"
+	"github.com/dogear/dogear/internal/engagement/store"
 )
 
 const (
@@ -136,7 +136,7 @@ func (s *eventSink) finish(ctx context.Context) error {
 		return nil
 	}
 	rollUp := s.service.Store.RollUp
-	if s.Summary.Events >= postgres.BulkLoad {
+	if s.Summary.Events >= store.BulkLoad {
 		rollUp = s.service.Store.Settle
 	}
 	if err := rollUp(ctx); err != nil {
@@ -145,8 +145,20 @@ func (s *eventSink) finish(ctx context.Context) error {
 	return s.noteEventDays(ctx, days[retained:])
 }
 
+// noteEventDays notes with each day the visitors that are rolled up by now.
 func (s *eventSink) noteEventDays(ctx context.Context, days []calendar.Day) error {
-	return db.New(s.service.Pool).ImportSetEventDays(ctx, days, s.ImportID)
+	if len(days) == 0 {
+		return nil
+	}
+	own, err := s.service.Store.OwnDays(ctx, s.Site, calendar.Range{From: days[0], To: days[len(days)-1]})
+	if err != nil {
+		return err
+	}
+	visitors := make([]int64, len(days))
+	for i, day := range days {
+		visitors[i] = own[day]
+	}
+	return db.New(s.service.Pool).ImportSetEventDays(ctx, days, visitors, s.ImportID)
 }
 
 func (s *eventSink) store(ctx context.Context, day calendar.Day) error {

@@ -70,7 +70,11 @@ func (sv *Service) run(ctx context.Context, id int64, request Request) (Summary,
 	}
 	sink := sv.newSink(id, request)
 	defer sink.totals.close()
-	if err := db.Read(ctx, sv.Pool, func(tx *db.Tx) error { return sink.loadDays(ctx, tx) }); err != nil {
+	own, err := sv.Store.OwnDays(ctx, request.Site, calendar.Range{From: firstDay, To: sink.lastDay})
+	if err == nil {
+		err = db.Read(ctx, sv.Pool, func(tx *db.Tx) error { return sink.loadDays(ctx, tx, own) })
+	}
+	if err != nil {
 		return Summary{}, err
 	}
 	var saved atomic.Uint64
@@ -78,7 +82,7 @@ func (sv *Service) run(ctx context.Context, id int64, request Request) (Summary,
 	advance := func(part float64) { saved.Store(math.Float64bits(max(part, math.Float64frombits(saved.Load())))) }
 	sink.worked = func(part float64) { advance(eventsPart * part) }
 
-	err := request.Format.Read(ctx, request.Input, sink)
+	err = request.Format.Read(ctx, request.Input, sink)
 	switch summary := &sink.Summary; {
 	case err != nil || sink.failure != nil:
 		return *summary, cmp.Or(sink.failure, err)

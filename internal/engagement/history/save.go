@@ -15,12 +15,8 @@ import (
 const batchBytes = 2 << 20
 
 // loadDays tells the sink which days the site already has.
-func (s *Sink) loadDays(ctx context.Context, tx *db.Tx) error {
-	own, err := tx.SiteListOwnDays(ctx, s.Site.ID, firstDay, s.lastDay)
-	if err != nil {
-		return err
-	}
-	for _, day := range own {
+func (s *Sink) loadDays(ctx context.Context, tx *db.Tx, own map[calendar.Day]int64) error {
+	for day := range own {
 		s.own[day] = true
 	}
 	withEvents, err := tx.ImportListEventDays(ctx, s.Site.ID)

@@ -12,7 +12,6 @@ import (
 
 	"github.com/dogear/dogear/db"
 	"github.com/dogear/dogear/internal/calendar"
-	"github.com/dogear/dogear/internal/engagement/postgres"
 	"github.com/dogear/dogear/internal/engagement/store"
 	"github.com/dogear/dogear/internal/fault"
 	"github.com/dogear/dogear/internal/workspace/site"
@@ -24,7 +23,7 @@ import (
 // that is Running or Undoing while nobody holds the lock was interrupted.
 type Service struct {
 	Pool  *pgxpool.Pool
-	Store *postgres.Store
+	Store store.Events
 	Now   func() time.Time
 	// Enqueue has a worker call Work, once tx commits. Only uploads need it.
 	Enqueue func(ctx context.Context, tx pgx.Tx, id int64) error
@@ -148,7 +147,7 @@ func (sv *Service) fail(ctx context.Context, row db.Import, why string, read Sum
 		return err
 	}
 	// Those days may soon be another import's.
-	if err := db.New(sv.Pool).ImportSetEventDays(ctx, []calendar.Day{}, row.ID); err != nil {
+	if err := db.New(sv.Pool).ImportSetEventDays(ctx, []calendar.Day{}, []int64{}, row.ID); err != nil {
 		return err
 	}
 	return finish(ctx, db.New(sv.Pool), row.ID, Failed, why, Summary{BadCount: read.BadCount, BadRows: read.BadRows})

@@ -22,8 +22,11 @@ type preparation func(*db.Tx, []event.Event) ([]event.Event, error)
 // appendAfter is Append, of what prepare makes of the events. Unless prepare is given, or some event
 // is not plain, it takes one round trip, and a second only to learn why an event was not stored.
 func (s *Store) appendAfter(ctx context.Context, events []event.Event, prepare preparation) (receipt event.Receipt, err error) {
+	screens := prepare != nil || slices.ContainsFunc(events, func(e event.Event) bool { return !isPlain(&e) })
+	if s.elsewhere != nil {
+		return s.route(ctx, events, screens, prepare)
+	}
 	err = db.WritePipelined(ctx, s.pool, func(tx db.Pipelined) (err error) {
-		screens := prepare != nil || slices.ContainsFunc(events, func(e event.Event) bool { return !isPlain(&e) })
 		if screens {
 			events, err = s.screen(ctx, tx.Tx, events, prepare, &receipt)
 		} else {

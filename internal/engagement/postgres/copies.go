@@ -25,6 +25,18 @@ func (s *Store) Counts(ctx context.Context, start, end time.Time) (counts []stor
 	return counts, err
 }
 
+// Digests implements store.EventLog.
+func (s *Store) Digests(ctx context.Context, siteID int32, start, end time.Time) (digests []store.Digest, err error) {
+	err = db.Read(ctx, s.pool, func(tx *db.Tx) error {
+		rows, err := tx.EventDigestByQuarterHour(ctx, siteID, start, end)
+		digests = column(rows, func(row *db.EventDigestByQuarterHourRow) store.Digest {
+			return store.Digest{StartAt: row.StartAt.UTC(), Events: row.Events, Checksum: row.Checksum}
+		})
+		return err
+	})
+	return digests, err
+}
+
 // Keys returns the first of a site's keys that follow after and lie before end.
 func (s *Store) Keys(ctx context.Context, siteID int32, after store.Key, end time.Time, most int) ([]store.Key, error) {
 	rows, err := db.New(s.pool).EventKeyListAfter(ctx, db.EventKeyListAfterParams{

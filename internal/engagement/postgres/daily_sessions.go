@@ -55,8 +55,10 @@ func (s *Store) giveSessions(ctx context.Context, tx *db.Tx, events []event.Even
 func (s *Store) withoutEarlierTries(ctx context.Context, tx *db.Tx, events []event.Event) ([]event.Event, error) {
 	// The span of sent times lets TimescaleDB plan for a chunk or two.
 	params := db.DailyEventListAlikeParams{EarliestSentAt: s.now(), LatestSentAt: s.now()}
+	var sent []SiteTime
 	for i := range events {
 		if e := &events[i]; e.SentAt != nil {
+			sent = append(sent, SiteTime{e.SiteID, e.SentAt.UnixMilli()})
 			low, high := dailyid.Alike(e.ID)
 			params.SiteID, params.SentAt = append(params.SiteID, e.SiteID), append(params.SentAt, *e.SentAt)
 			params.Low, params.High = append(params.Low, low), append(params.High, high)
@@ -68,6 +70,15 @@ func (s *Store) withoutEarlierTries(ctx context.Context, tx *db.Tx, events []eve
 		return slices.Clone(events), nil
 	}
 	rows, err := tx.DailyEventListAlike(ctx, params)
+	if err != nil {
+		return nil, err
+	}
+	found, err := s.findElsewhere(ctx, tx, sent)
+	for at, ids := range found {
+		for _, id := range ids {
+			rows = append(rows, db.DailyEventListAlikeRow{SiteID: at.SiteID, ID: id})
+		}
+	}
 	alike := map[siteKey][]event.ID{}
 	keyOf := func(siteID int32, id event.ID) siteKey {
 		low, _ := dailyid.Alike(id)

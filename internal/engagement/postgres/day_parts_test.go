@@ -9,7 +9,6 @@ import (
 	"github.com/dogear/dogear/internal/engagement/daycolumn"
 	"github.com/dogear/dogear/internal/engagement/event"
 	"github.com/dogear/dogear/internal/engagement/explore"
-	"github.com/dogear/dogear/internal/engagement/postgres"
 	"github.com/dogear/dogear/internal/engagement/report"
 	"github.com/dogear/dogear/internal/testkit/bruteforce"
 	"github.com/dogear/dogear/internal/testkit/pgtest"
@@ -90,7 +89,7 @@ func TestASessionWithTooManyEventsIsFoldedADayAtATime(t *testing.T) {
 	s := f.Site(t, "blog", "UTC")
 	days := f.LastDays(s, 2)
 	oneSession := func(_ int, e *event.Event) { e.Path, e.SessionID = "/", "endless" }
-	const half = postgres.MaxVisitorDayEvents / 2
+	const half = explore.MaxVisitorDayEvents / 2
 	f.Append(t, views(s, "monitor", days.From, half, oneSession)...)
 	for more, sessions := range []int64{1, 2} {
 		f.Append(t, views(s, "monitor", days.To, half+more, oneSession)[more*half:]...)

@@ -21,11 +21,26 @@ func (r *rollup) freezeBefore(ctx context.Context, horizon calendar.Day) error {
 		return err
 	}
 	days = slices.DeleteFunc(days, func(day calendar.Day) bool { return day < r.state.FoldedFrom })
-	if err == nil && len(days) > 0 {
+	if err == nil {
+		err = r.storeTotals(ctx, days)
+	}
+	if err != nil {
+		return err
+	}
+	r.state.FrozenBefore = horizon
+	if err := r.tx.PageFactExpire(ctx, horizon, r.site.ID, horizon.Start(r.site.Zone)); err != nil {
+		return err
+	}
+	return r.tx.DayPartDeleteBefore(ctx, r.site.ID, horizon)
+}
+
+// storeTotals stores what the rows of some days answer, before those go.
+func (r *rollup) storeTotals(ctx context.Context, days []calendar.Day) (err error) {
+	if len(days) > 0 {
 		err = r.storeCredit(ctx, calendar.Range{From: days[0], To: explore.CreditedThrough(r.site, days[len(days)-1])})
 	}
 	for i := 0; err == nil && i < len(days); i++ {
-		err = explore.Freeze(ctx, r.site, days[i], storedDays{r.tx, r.site, days[i]}, func(of explore.Name, totals daycolumn.Packed) error {
+		err = explore.Freeze(ctx, r.site, days[i], r.daysFrom(days[i]), func(of explore.Name, totals daycolumn.Packed) error {
 			return r.saveTotals(ctx, days[i], of, &totals)
 		})
 		if err == nil {
@@ -36,15 +51,20 @@ func (r *rollup) freezeBefore(ctx context.Context, horizon calendar.Day) error {
 	if err != nil {
 		return fmt.Errorf("store day totals: %w", err)
 	}
-	r.state.FrozenBefore = horizon
-	if err := r.tx.PageFactExpire(ctx, horizon, r.site.ID, horizon.Start(r.site.Zone)); err != nil {
-		return err
+	return nil
+}
+
+// daysFrom returns the site's days as if that one were its horizon.
+func (r *rollup) daysFrom(day calendar.Day) explore.Store {
+	days := storedDays{r.tx, r.site, day}
+	if r.retained != nil {
+		return r.retained.After(History{days})
 	}
-	return r.tx.DayPartDeleteBefore(ctx, r.site.ID, horizon)
+	return days
 }
 
 func (r *rollup) storeCredit(ctx context.Context, days calendar.Range) error {
-	return explore.StoreCredit(ctx, r.site, days, storedDays{r.tx, r.site, min(r.horizon(), days.From)},
+	return explore.StoreCredit(ctx, r.site, days, r.daysFrom(min(r.horizon(), days.From)),
 		func(day calendar.Day, name explore.Name, totals *daycolumn.Packed) error {
 			return r.saveTotals(ctx, day, name, totals)
 		})
@@ -52,6 +72,9 @@ func (r *rollup) storeCredit(ctx context.Context, days calendar.Range) error {
 
 // correctCredit follows an erasure. The retained days that already have their credit stored must lose that of its conversions.
 func (r *rollup) correctCredit(ctx context.Context) error {
+	if r.away && r.retained == nil {
+		return nil
+	}
 	last, err := r.tx.DayTotalLastDay(ctx, r.site.ID, string(explore.Credited))
 	if db.IsMissing(err) || (err == nil && last < r.horizon()) {
 		return nil

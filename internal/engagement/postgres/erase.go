@@ -38,6 +38,9 @@ func (s *Store) Purge(ctx context.Context, of *site.Site, visitorIDs []string) e
 		var step purgeStep
 		step, spans = nextPurgeStep(spans, of.Zone)
 		err = s.changeRollups(ctx, of.ID, func(r *rollup) error {
+			if r.away {
+				return s.purge(ctx, r, visitorIDs, step)
+			}
 			names, err := s.namesToErase(ctx, r.tx, of.ID, step.spans)
 			if err != nil {
 				return err

@@ -11,9 +11,6 @@ import (
 	"github.com/dogear/dogear/internal/engagement/tally"
 )
 
-// MaxVisitorDayEvents is how many of one visitor's events count on one day: the earliest.
-const MaxVisitorDayEvents = 25_000
-
 // recountHeavy counts one day of a visitor who has too many rows to load, such as a monitor, or an id that
 // a sender shares among many. Of their other days it reads only what this one can change or depends on.
 func (r *rollup) recountHeavy(ctx context.Context, visitorID string, day calendar.Day) error {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/dogear/dogear/internal/calendar"
 	"github.com/dogear/dogear/internal/engagement/event"
-	"github.com/dogear/dogear/internal/engagement/postgres"
+	"github.com/dogear/dogear/internal/engagement/explore"
 	"github.com/dogear/dogear/internal/engagement/report"
 	"github.com/dogear/dogear/internal/listing"
 	"github.com/dogear/dogear/internal/testkit/bruteforce"
@@ -103,15 +103,15 @@ func TestOnlyTheEarliestEventsOfAVisitorsDayCount(t *testing.T) {
 	f := storetest.New(t, pgtest.Plain)
 	s := f.Site(t, "blog", "UTC")
 	days := f.LastDays(s, 1)
-	events := views(s, "monitor", days.To, postgres.MaxVisitorDayEvents+5, func(i int, e *event.Event) {
-		e.Path = fmt.Sprint("/", i/postgres.MaxVisitorDayEvents)
+	events := views(s, "monitor", days.To, explore.MaxVisitorDayEvents+5, func(i int, e *event.Event) {
+		e.Path = fmt.Sprint("/", i/explore.MaxVisitorDayEvents)
 	})
 	// The latest come first, and are counted until the others arrive.
-	for _, some := range [][]event.Event{events[postgres.MaxVisitorDayEvents:], events} {
+	for _, some := range [][]event.Event{events[explore.MaxVisitorDayEvents:], events} {
 		f.Append(t, some...)
 		f.RollUp(t)
 	}
-	if got := topPage(t, f, s, days); got.Totals.Views != postgres.MaxVisitorDayEvents || got.Rows[0].Path != "/0" || got.PageInfo.HasNextPage {
+	if got := topPage(t, f, s, days); got.Totals.Views != explore.MaxVisitorDayEvents || got.Rows[0].Path != "/0" || got.PageInfo.HasNextPage {
 		t.Errorf("%d views, on %+v and more: %v", got.Totals.Views, got.Rows[0], got.PageInfo.HasNextPage)
 	}
 }

@@ -35,8 +35,8 @@ func (d storedDays) ImportedDays(ctx context.Context, days calendar.Range) (map[
 	}
 	// The site's own events may have come since the import.
 	own, err := d.tx.SiteListOwnDays(ctx, d.site.ID, days.From, days.To)
-	for _, day := range own {
-		delete(formats, day)
+	for _, row := range own {
+		delete(formats, row.Day)
 	}
 	return formats, err
 }

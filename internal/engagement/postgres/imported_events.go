@@ -40,7 +40,7 @@ func (s *Store) RemoveImportedEvents(ctx context.Context, of store.ImportCopy) (
 	}
 	if err == nil {
 		err = s.changeRollups(ctx, of.SiteID, func(r *rollup) error {
-			if err := r.correctCredit(ctx); err != nil {
+			if err := r.correctCredit(ctx); err != nil || r.away {
 				return err
 			}
 			return s.freeUnusedNames(ctx, r.tx, of.SiteID)

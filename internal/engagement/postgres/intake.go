@@ -11,6 +11,7 @@ import (
 	"github.com/dogear/dogear/internal/calendar"
 	"github.com/dogear/dogear/internal/engagement/event"
 	"github.com/dogear/dogear/internal/engagement/names"
+	"github.com/dogear/dogear/internal/engagement/store"
 )
 
 // namesLifetime is how long a node can overlook that a name has lost its place, or that one has come free.
@@ -38,7 +39,7 @@ type nameUse struct {
 func (u nameUse) day() calendar.Day { return calendar.DayOf(u.event.At, time.UTC) }
 
 // Intake returns an Intake that has read no names yet. Keep it for as long as events come.
-func (s *Store) Intake() *Intake { return &Intake{store: s} }
+func (s *Store) Intake() store.Appender { return &Intake{store: s} }
 
 // Append is Store.Append. Names take their places in its transaction, so an erased visitor's take none.
 func (in *Intake) Append(ctx context.Context, events []event.Event) (event.Receipt, error) {

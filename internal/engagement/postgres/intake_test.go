@@ -11,7 +11,7 @@ import (
 	"github.com/dogear/dogear/internal/calendar"
 	"github.com/dogear/dogear/internal/engagement/event"
 	"github.com/dogear/dogear/internal/engagement/names"
-	"github.com/dogear/dogear/internal/engagement/postgres"
+	"github.com/dogear/dogear/internal/engagement/store"
 	"github.com/dogear/dogear/internal/ops/backup"
 	"github.com/dogear/dogear/internal/testkit/pgtest"
 	"github.com/dogear/dogear/internal/testkit/storetest"
@@ -21,7 +21,7 @@ import (
 type namesFixture struct {
 	*storetest.Fixture
 	blog   *site.Site
-	intake *postgres.Intake
+	intake store.Appender
 }
 
 func newNamesFixture(t *testing.T, server pgtest.Server) namesFixture {

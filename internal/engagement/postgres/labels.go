@@ -32,39 +32,42 @@ func (r *rollup) applyLabels(ctx context.Context, changes map[tally.LabelDay]int
 // Breakdown reads one from its rollup or, for part of an audience, from session_pages.
 func (s *Store) Breakdown(ctx context.Context, of *site.Site, q report.Selection, by content.Dimension, paging listing.Paging) (*report.Breakdown, error) {
 	sum := report.NewBreakdownSum(by, paging)
-	err := db.Read(ctx, s.pool, func(tx *db.Tx) error {
-		scope, err := selectedScope(ctx, tx, of.ID, q)
-		if err != nil {
-			return err
-		}
-		only, others := q.Filter.Split(by)
-		if others.Narrows() {
-			return addAudienceLabels(ctx, tx, audienceOf(of.ID, scope, q), by, sum)
-		}
-		query := db.LabelSumsParams{ScopeID: scope, Dimension: db.Dimension(by), FromDay: q.Range.From, ToDay: q.Range.To}
-		return db.Each(tx.Queries, func(q *db.Queries) ([]db.LabelSumsRow, error) { return q.LabelSums(ctx, query) }, func(row *db.LabelSumsRow) {
-			if only == nil || row.Label == *only {
-				sum.Add(row.Label, row.Count)
-			}
-		})
-	})
+	err := db.Read(ctx, s.pool, func(tx *db.Tx) error { return eachLabel(ctx, tx, of.ID, q, by, sum.Add) })
 	if err != nil {
 		return nil, fmt.Errorf("read a breakdown: %w", err)
 	}
 	return sum.Finish(), nil
 }
 
-func addAudienceLabels(ctx context.Context, tx *db.Tx, of db.AudiencePageListParams, by content.Dimension, sum *report.BreakdownSum) error {
+// eachLabel gives fn the whole count of each label.
+func eachLabel(ctx context.Context, tx *db.Tx, siteID int32, q report.Selection, by content.Dimension, fn func(string, int64)) error {
+	scope, err := selectedScope(ctx, tx, siteID, q)
+	if err != nil {
+		return err
+	}
+	only, others := q.Filter.Split(by)
+	if others.Narrows() {
+		return eachAudienceLabel(ctx, tx, audienceOf(siteID, scope, q), by, fn)
+	}
+	query := db.LabelSumsParams{ScopeID: scope, Dimension: db.Dimension(by), FromDay: q.Range.From, ToDay: q.Range.To}
+	return db.Each(tx.Queries, func(q *db.Queries) ([]db.LabelSumsRow, error) { return q.LabelSums(ctx, query) }, func(row *db.LabelSumsRow) {
+		if only == nil || row.Label == *only {
+			fn(row.Label, row.Count)
+		}
+	})
+}
+
+func eachAudienceLabel(ctx context.Context, tx *db.Tx, of db.AudiencePageListParams, by content.Dimension, fn func(string, int64)) error {
 	query := db.AudienceViewSumsParams{
 		Dimension: string(by), SiteID: of.SiteID, FromDay: of.FromDay, ToDay: of.ToDay, PageID: of.PageID, TypeID: of.TypeID,
 		Channel: of.Channel, Country: of.Country, Device: of.Device,
 	}
 	if by.CountsViews() {
 		views := func(q *db.Queries) ([]db.AudienceViewSumsRow, error) { return q.AudienceViewSums(ctx, query) }
-		return db.Each(tx.Queries, views, func(row *db.AudienceViewSumsRow) { sum.Add(row.Label, row.Count) })
+		return db.Each(tx.Queries, views, func(row *db.AudienceViewSumsRow) { fn(row.Label, row.Count) })
 	}
 	targets := func(q *db.Queries) ([]db.AudienceTargetSumsRow, error) {
 		return q.AudienceTargetSums(ctx, db.AudienceTargetSumsParams(query))
 	}
-	return db.Each(tx.Queries, targets, func(row *db.AudienceTargetSumsRow) { sum.Add(row.Label, row.Count) })
+	return db.Each(tx.Queries, targets, func(row *db.AudienceTargetSumsRow) { fn(row.Label, row.Count) })
 }

@@ -49,6 +49,14 @@ func (s *Store) changeNames(ctx context.Context, siteID int32, change func(*db.T
 	})
 }
 
+// ForgetNames frees the places of some names, and of all that were left out. It is for a site whose events are elsewhere.
+func (s *Store) ForgetNames(ctx context.Context, siteID int32, unused []names.Key) error {
+	kinds := column(unused, func(key *names.Key) string { return string(key.Kind) })
+	return s.changeNames(ctx, siteID, func(tx *db.Tx) error {
+		return tx.NameErase(ctx, siteID, kinds, column(unused, func(key *names.Key) string { return key.Name }))
+	})
+}
+
 // erasedNames are the listed names of events that an erasure deletes.
 type erasedNames map[names.Key]names.Entry
 

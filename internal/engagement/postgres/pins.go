@@ -35,8 +35,11 @@ func (s *Store) pin(ctx context.Context, tx *db.Tx, events []event.Event) error 
 	if err != nil || len(pins) == 0 {
 		return err
 	}
-	// The span of sent times lets TimescaleDB plan for a chunk or two, mostly none.
 	now := s.now()
+	if err := s.pinAtEarlierTries(ctx, tx, pins, now); err != nil {
+		return err
+	}
+	// The span of sent times lets TimescaleDB plan for a chunk or two, mostly none.
 	params := db.EventPinInsertParams{EarliestSentAt: now}
 	for _, p := range pins {
 		params.SiteID, params.ID = append(params.SiteID, p.SiteID), append(params.ID, p.ID)
@@ -48,6 +51,23 @@ func (s *Store) pin(ctx context.Context, tx *db.Tx, events []event.Event) error 
 		}
 	}
 	return tx.EventPinInsert(ctx, params)
+}
+
+// pinAtEarlierTries does for the events that are elsewhere what EventPinInsert does for those that are here.
+func (s *Store) pinAtEarlierTries(ctx context.Context, tx *db.Tx, pins []*pinned, now time.Time) error {
+	var sent []SiteTime
+	for _, p := range pins {
+		if p.Pin.SentAt.After(now.Add(-oldestRetry)) {
+			sent = append(sent, SiteTime{p.SiteID, p.Pin.SentAt.UnixMilli()})
+		}
+	}
+	found, err := s.findElsewhere(ctx, tx, sent)
+	for _, p := range pins {
+		if slices.Contains(found[SiteTime{p.SiteID, p.Pin.SentAt.UnixMilli()}], p.ID) {
+			p.stamp.At = p.Pin.SentAt
+		}
+	}
+	return err
 }
 
 // firstTries returns the events that ask for a pin. Of several tries of one beacon, the

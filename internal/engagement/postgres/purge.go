@@ -26,3 +26,21 @@ func (s *Store) PurgeSite(ctx context.Context, siteID int32) error {
 func (s *Store) sitePurge() rounds.Purge {
 	return rounds.Purge{Pool: s.pool, FindEvent: (*db.Queries).EventFirstTime, DeleteEvents: (*db.Queries).EventDeleteBetween}
 }
+
+// DropCopy removes what is here of the retained days of a site whose home is elsewhere. Its history stays.
+func (s *Store) DropCopy(ctx context.Context, siteID int32) error {
+	events := s.sitePurge()
+	events.OnlyEvents = true
+	if err := events.Sites(ctx, siteID); err != nil {
+		return err
+	}
+	return s.changeRollups(ctx, siteID, func(r *rollup) error {
+		if err := r.tx.FrozenDaysDelete(ctx, siteID, r.horizon(), endOfTime); err != nil {
+			return err
+		}
+		if err := r.tx.SiteDeleteRetained(ctx, siteID, r.horizon().Start(r.site.Zone)); err != nil {
+			return err
+		}
+		return r.tx.ScopeDeleteUnvisited(ctx, siteID)
+	})
+}

@@ -55,3 +55,13 @@ func (s *Store) DailyViews(ctx context.Context, of *site.Site, days calendar.Ran
 func (s *Store) HasEvents(ctx context.Context, of *site.Site) (bool, error) {
 	return db.New(s.pool).SiteHasEvents(ctx, of.ID)
 }
+
+// OwnDays implements store.Status.
+func (s *Store) OwnDays(ctx context.Context, of *site.Site, days calendar.Range) (map[calendar.Day]int64, error) {
+	rows, err := db.New(s.pool).SiteListOwnDays(ctx, of.ID, days.From, days.To)
+	visitors := make(map[calendar.Day]int64, len(rows))
+	for _, row := range rows {
+		visitors[row.Day] = int64(row.Visitors)
+	}
+	return visitors, err
+}

@@ -177,7 +177,7 @@ func withVisits(pages, visits []tally.SessionPage) []tally.SessionPage {
 
 func (r *rollup) applyChange(ctx context.Context, c *change) error {
 	c.ledger.Prune()
-	if r.erasing {
+	if r.erasing && !r.away {
 		if err := r.cancelFrozenReturns(ctx, c.ledger); err != nil {
 			return err
 		}

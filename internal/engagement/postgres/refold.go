@@ -50,15 +50,6 @@ type stretch struct {
 	all, due, unread []calendar.Day
 }
 
-// mostEvents is how many events s may have and still be folded as a whole. Each new event of a
-// stretch can rewrite a part on every day of it, so a long one is allowed fewer.
-func (s *stretch) mostEvents() int {
-	if len(s.all) > 3 {
-		return heavyRows
-	}
-	return MaxVisitorDayEvents
-}
-
 // refolding brings day_parts up to date with a recount.
 type refolding struct {
 	*rollup
@@ -174,9 +165,9 @@ func (f *refolding) readUnread(ctx context.Context, stretches []stretch) (read d
 			byDay[day] = append(byDay[day], s.id)
 		}
 	}
-	read, most := dayEvents{}, MaxVisitorDayEvents
+	read, most := dayEvents{}, explore.MaxVisitorDayEvents
 	if len(stretches) == 1 {
-		most = stretches[0].mostEvents()
+		most = explore.MaxStretchEvents(len(stretches[0].all))
 	}
 	fits, err = f.eachEvent(ctx, byDay, int32(most+1), read.add)
 	return read, fits, err
@@ -187,7 +178,7 @@ func (f *refolding) fold(ctx context.Context, s stretch, read dayEvents) error {
 	for _, day := range s.all {
 		events = append(append(events, f.counted[visitorDay{s.id, day}]...), read[visitorDay{s.id, day}]...)
 	}
-	if len(events) > s.mostEvents() {
+	if len(events) > explore.MaxStretchEvents(len(s.all)) {
 		return f.foldDaysApart(ctx, s)
 	}
 	return f.add(ctx, s, s.all, events)

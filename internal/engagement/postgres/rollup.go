@@ -9,6 +9,7 @@ import (
 	"github.com/dogear/dogear/db"
 	"github.com/dogear/dogear/internal/calendar"
 	"github.com/dogear/dogear/internal/engagement/explore"
+	"github.com/dogear/dogear/internal/engagement/store"
 	"github.com/dogear/dogear/internal/workspace/rounds"
 	"github.com/dogear/dogear/internal/workspace/site"
 )
@@ -103,6 +104,10 @@ type rollup struct {
 	batched load
 	// erasing says that the visitors who are counted again have no event left on those days or later ones.
 	erasing bool
+	// away says that the site's home is elsewhere. What is here of its retained days is then a copy, and changes no history.
+	away bool
+	// retained is set while history is changed on behalf of that home.
+	retained Retained
 }
 
 func (r *rollup) horizon() calendar.Day { return r.state.FrozenBefore }
@@ -128,10 +133,16 @@ func (s *Store) changeRollupsOr(ctx context.Context, siteID int32, ifLocked db.I
 		if err != nil && !db.IsMissing(err) {
 			return err
 		}
-		r := &rollup{tx: tx, site: current, state: saved, unfinished: rounds.VisitorDays{}}
-		r.state.SiteID = siteID
-		if err := r.freezeBefore(ctx, current.Horizon(s.now())); err != nil {
+		places, err := store.ReadPlaces(ctx, tx.Queries, siteID)
+		if err != nil {
 			return err
+		}
+		r := &rollup{tx: tx, site: current, state: saved, unfinished: rounds.VisitorDays{}, away: places.Of(siteID).Home != store.Postgres}
+		// A site's first horizon has no day before it, so either store may set it.
+		if r.state.SiteID = siteID; !r.away || r.horizon() == 0 {
+			if err := r.freezeBefore(ctx, current.Horizon(s.now())); err != nil {
+				return err
+			}
 		}
 		r.followFold()
 		if err := r.followSettings(ctx); err != nil {

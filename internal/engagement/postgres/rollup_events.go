@@ -7,6 +7,7 @@ import (
 	"github.com/dogear/dogear/internal/calendar"
 	"github.com/dogear/dogear/internal/classify/useragent"
 	"github.com/dogear/dogear/internal/engagement/event"
+	"github.com/dogear/dogear/internal/engagement/explore"
 )
 
 // eachEvent gives fn the human events of some visitors on each of some days, and reports whether they
@@ -30,7 +31,7 @@ func (r *rollup) eachEvent(
 
 // firstEvents returns those of a visitor's human events on a day that count, however many they have.
 func (r *rollup) firstEvents(ctx context.Context, visitorID string, day calendar.Day) (events []*event.Event, err error) {
-	query := db.EventListFirstForRollupParams{SiteID: r.site.ID, VisitorID: visitorID, MaxRows: MaxVisitorDayEvents}
+	query := db.EventListFirstForRollupParams{SiteID: r.site.ID, VisitorID: visitorID, MaxRows: explore.MaxVisitorDayEvents}
 	query.StartAt, query.EndAt = r.bounds(day)
 	list := func(q *db.Queries) ([]db.EventListFirstForRollupRow, error) {
 		return q.EventListFirstForRollup(ctx, query)

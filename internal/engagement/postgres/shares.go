@@ -33,22 +33,17 @@ func (s *Store) ForestBehind(ctx context.Context, of *site.Site, since time.Time
 
 type shareRow = db.ShareEventListSinceRow
 
-// shareEventBytes is about what building a forest holds for an event, besides its texts.
-const shareEventBytes = 190
-
 func (s *Store) buildForest(ctx context.Context, siteID int32, read func(tx *db.Tx, add func(*shareRow)) error) (forest *sharegraph.Forest, err error) {
 	err = s.scan(ctx, siteID, func(tx *db.Tx) error {
-		var builder sharegraph.Builder
-		hold := report.Holder(ctx)
+		sum := report.NewForestSum(ctx)
 		err := read(tx, func(row *shareRow) {
-			hold(shareEventBytes + len(row.VisitorID) + len(row.ShareToken) + len(row.ParentShareToken) + len(row.Path) + len(row.Target))
-			builder.Add(&sharegraph.Event{
-				Kind: shareKind(event.Type(row.Type)), ID: row.ID, At: row.Ts.UnixMilli(), Visitor: row.VisitorID,
+			sum.Add(event.Type(row.Type), &sharegraph.Event{
+				ID: row.ID, At: row.Ts.UnixMilli(), Visitor: row.VisitorID,
 				Token: row.ShareToken, ParentToken: row.ParentShareToken, Path: row.Path, Target: row.Target,
 			})
 		})
 		if err == nil {
-			forest = builder.Finish() // within the scan, since this is its peak of memory
+			forest = sum.Finish() // within the scan, since this is its peak of memory
 		}
 		return err
 	})
@@ -56,14 +51,4 @@ func (s *Store) buildForest(ctx context.Context, siteID int32, read func(tx *db.
 		return nil, fmt.Errorf("read share events: %w", err)
 	}
 	return forest, nil
-}
-
-func shareKind(of event.Type) sharegraph.Kind {
-	switch of {
-	case event.Share:
-		return sharegraph.Share
-	case event.ShareVisit:
-		return sharegraph.Visit
-	}
-	return sharegraph.Submit
 }

@@ -22,6 +22,8 @@ type Store struct {
 	now        func() time.Time
 	scans      *fair.Turns[int32]
 	claimSizes claimSizes
+	// elsewhere is nil unless Append follows each site's place.
+	elsewhere Elsewhere
 }
 
 // New returns the store in a migrated database. now decides where the horizon lies.

@@ -4,11 +4,9 @@ import (
 	"context"
 	"io"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/dogear/dogear/db"
-	"github.com/dogear/dogear/internal/engagement/event"
 	"github.com/dogear/dogear/internal/workspace/erasure"
 	"github.com/dogear/dogear/internal/workspace/site"
 )
@@ -25,18 +23,13 @@ func (s *Store) Holdings(ctx context.Context, of *site.Site, visitorIDs []string
 	return held, err
 }
 
-// Export writes some visitors' events as dogear export does, but for the visitor
-// id, which is the credential for erasure, and the event id, which is a hash of it.
+// Export implements erasure.Holder.
 func (s *Store) Export(ctx context.Context, of *site.Site, visitorIDs []string, w io.Writer) error {
 	encoder := jsontext.NewEncoder(w)
 	var writeErr error
 	err := db.New(s.pool).VisitorEventListEach(ctx, of.ID, visitorIDs, func(row *db.Event) {
 		if e := eventFromRow(row); writeErr == nil {
-			writeErr = json.MarshalEncode(encoder, struct {
-				event.Line
-				ID        string `json:"id,omitzero"`
-				VisitorID string `json:"visitorId,omitzero"`
-			}{Line: e.Line()})
+			writeErr = e.EncodeForSubject(encoder)
 		}
 	})
 	if err != nil {

@@ -1,7 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/dogear/dogear/internal/calendar"
 	"github.com/dogear/dogear/internal/classify/arrival"
@@ -106,4 +109,16 @@ func (a *ArrivalSum) Finish() *Arrivals {
 		mix.Channels, mix.Sessions = append(mix.Channels, &ChannelRow{channel, a.sessions[channel], sources}), mix.Sessions+a.sessions[channel]
 	}
 	return mix
+}
+
+// ArrivalsOf makes the arrival mix from the count of each way.
+func ArrivalsOf(counts map[arrival.Arrival]int64) *Arrivals {
+	sum := NewArrivalSum()
+	bySource := func(a, b arrival.Arrival) int {
+		return cmp.Or(cmp.Compare(a.Channel, b.Channel), cmp.Compare(a.Source, b.Source))
+	}
+	for _, way := range slices.SortedFunc(maps.Keys(counts), bySource) {
+		sum.Add(way, counts[way])
+	}
+	return sum.Finish()
 }

@@ -1,10 +1,7 @@
 package report
 
 import (
-	"cmp"
 	"context"
-	"maps"
-	"slices"
 
 	"github.com/dogear/dogear/internal/classify/arrival"
 	"github.com/dogear/dogear/internal/listing"
@@ -44,18 +41,12 @@ func (s *ConversionSum) Add(c *Conversion) {
 
 // Finish returns the report, without chains.
 func (s *ConversionSum) Finish() *Conversions {
-	types, arrivals := map[string]int64{}, NewArrivalSum()
+	types := map[string]int64{}
 	for path, count := range s.pages.ByLabel {
 		contentType, _ := s.site.ContentRules.Classify(path)
 		types[contentType] += count
 	}
-	bySource := func(a, b arrival.Arrival) int {
-		return cmp.Or(cmp.Compare(a.Channel, b.Channel), cmp.Compare(a.Source, b.Source))
-	}
-	for _, way := range slices.SortedFunc(maps.Keys(s.arrivals.ByLabel), bySource) {
-		arrivals.Add(way, s.arrivals.ByLabel[way])
-	}
-	mix := arrivals.Finish()
+	mix := ArrivalsOf(s.arrivals.ByLabel)
 	result := &Conversions{
 		Total: s.total, ByGoal: listing.Ranked(s.goals.ByLabel), ByLandingPage: listing.Ranked(s.pages.ByLabel), ByContentType: listing.Ranked(types),
 		ByHighIntent: listing.Ranked(s.intents.ByLabel), ByCampaign: mix.Campaigns,

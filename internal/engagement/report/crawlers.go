@@ -89,11 +89,7 @@ func (r *Service) Crawlers(ctx context.Context, s *site.Site, q CrawlerQuery) (*
 	if scrub.HasControl(q.Agent) {
 		return nil, fault.Invalid("agent: must hold no control characters")
 	}
-	var result *Crawlers
-	degraded, err := r.read(ctx, s, func(ctx context.Context, source Source) (err error) {
-		result, err = source.Crawlers(ctx, s, q)
-		return err
-	})
+	result, degraded, err := ask(ctx, r, s, func(ctx context.Context, source Source) (*Crawlers, error) { return source.Crawlers(ctx, s, q) })
 	if err != nil {
 		return nil, err
 	}

@@ -2,16 +2,33 @@ package store
 
 import (
 	"context"
+	"iter"
 	"time"
 
 	"github.com/dogear/dogear/internal/engagement/event"
 )
 
+// Appender stores events.
+type Appender interface {
+	// Append commits the events that are not yet stored, except those of suppressed visitors, suppressed persons
+	// and deleted sites. After an error, it is safe to try again.
+	Append(ctx context.Context, events []event.Event) (event.Receipt, error)
+}
+
+// Digest stands for a site's events in one quarter hour. It is the same in any store that has the same ones.
+type Digest struct {
+	StartAt time.Time
+	// Checksum is the sum of the first four bytes of each id.
+	Events, Checksum int64
+}
+
 // EventLog holds raw events, each once.
 type EventLog interface {
-	// Append commits the events that are not yet stored, except those of suppressed visitors, suppressed persons
-	// and deleted sites. If it fails, suppression included, nothing is stored.
-	Append(ctx context.Context, events []event.Event) (event.Receipt, error)
+	Appender
+	// EventsBetween yields a site's events from start on and before end, in order of time, a page at a time.
+	EventsBetween(ctx context.Context, siteID int32, start, end time.Time) iter.Seq2[[]event.Event, error]
+	// Digests returns, in order, each quarter hour from start to end in which a site has events.
+	Digests(ctx context.Context, siteID int32, start, end time.Time) ([]Digest, error)
 	// Counts returns each quarter hour from start to end that has events.
 	Counts(ctx context.Context, start, end time.Time) ([]QuarterHour, error)
 	// Keys returns the first of a site's keys that follow after and lie before end.

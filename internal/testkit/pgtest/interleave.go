@@ -29,9 +29,15 @@ func (d *Database) Hold(t testing.TB, sql string, args ...any) (release func()) 
 // waiter of that number. finish waits for the work's end, and fails t if it failed.
 func (d *Database) Stall(t testing.TB, waiter int, work func() error) (finish func()) {
 	t.Helper()
+	return d.StallAmong(t, waiter, func() int { return 0 }, work)
+}
+
+// StallAmong is Stall where others counts those who wait for something else.
+func (d *Database) StallAmong(t testing.TB, waiter int, others func() int, work func() error) (finish func()) {
+	t.Helper()
 	done := make(chan error, 1)
 	go func() { done <- work() }()
-	for d.Count(t, `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`) < waiter {
+	for d.Count(t, `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`)+others() < waiter {
 		select {
 		case err := <-done:
 			t.Fatalf("waiter %d ended without waiting for a lock: %v", waiter, err)

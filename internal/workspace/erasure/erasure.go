@@ -34,6 +34,14 @@ type Holder interface {
 	Purge(ctx context.Context, s *site.Site, visitorIDs []string) error
 }
 
+// BatchHolder is a Holder whose Purge costs much the same for many visitors as for one, and takes any number.
+// A write that was admitted before a suppression, and timed out, could still land in it.
+type BatchHolder interface {
+	Holder
+	// ShutOutLateWrites returns once none of a site's can.
+	ShutOutLateWrites(ctx context.Context, s *site.Site) error
+}
+
 // Connections is the most that visitors' own requests take from the pool.
 const Connections = 2
 

@@ -72,10 +72,7 @@ func (p *pending) finish(ctx context.Context, mirror Mirror) (err error) {
 		return err
 	}
 	if p.row.PrimaryDoneAt == nil {
-		if _, err := p.find(ctx, p.primary); err != nil {
-			return err
-		}
-		if err := p.purgePrimary(ctx); err != nil {
+		if err := p.finishPrimary(ctx); err != nil {
 			return err
 		}
 	}
@@ -94,12 +91,39 @@ func (p *pending) finish(ctx context.Context, mirror Mirror) (err error) {
 	return p.queries.ErasureComplete(ctx, p.row.ID)
 }
 
-func (p *pending) purgePrimary(ctx context.Context) error {
-	err := p.purge(ctx, p.primary, func(rows int64) error { return p.queries.ErasureNoteRows(ctx, rows, 0, p.row.ID) })
-	if err != nil {
-		return err
+// maxBatch is how many erasures share one delete.
+const maxBatch = 1000
+
+// finishPrimary takes the site's other erasures along, if its store deletes in batches.
+func (p *pending) finishPrimary(ctx context.Context) error {
+	batch := []*pending{p}
+	if holder, batches := p.primary.(BatchHolder); batches {
+		rows, err := p.queries.ErasureListUndeleted(ctx, p.site.ID, p.row.ID, maxBatch-1)
+		if err != nil {
+			return err
+		}
+		for _, row := range rows {
+			batch = append(batch, &pending{p.Service, row, p.site, p.primary, p.queries})
+		}
+		// Or one could bring a person's visitor after the search.
+		if err := holder.ShutOutLateWrites(ctx, p.site); err != nil {
+			return err
+		}
 	}
-	return p.queries.ErasureSetPrimaryDone(ctx, p.row.ID)
+	for _, one := range batch {
+		if _, err := one.find(ctx, p.primary); err != nil {
+			return err
+		}
+	}
+	return p.purgePrimary(ctx, batch...)
+}
+
+func (p *pending) purgePrimary(ctx context.Context, batch ...*pending) error {
+	err := p.purge(ctx, p.primary, batch, func(id, rows int64) error { return p.queries.ErasureNoteRows(ctx, rows, 0, id) })
+	for i := 0; err == nil && i < len(batch); i++ {
+		err = p.queries.ErasureSetPrimaryDone(ctx, batch[i].row.ID)
+	}
+	return err
 }
 
 func (p *pending) finishMirror(ctx context.Context, mirror MirrorHolder) error {
@@ -109,12 +133,12 @@ func (p *pending) finishMirror(ctx context.Context, mirror MirrorHolder) error {
 	// The mirror may know of a visitor whom the primary could not link to the person.
 	found, err := p.find(ctx, mirror)
 	if err == nil && found {
-		err = p.purgePrimary(ctx)
+		err = p.purgePrimary(ctx, p)
 	}
 	if err != nil {
 		return err
 	}
-	return p.purge(ctx, mirror, func(rows int64) error { return p.queries.ErasureNoteRows(ctx, 0, rows, p.row.ID) })
+	return p.purge(ctx, mirror, []*pending{p}, func(id, rows int64) error { return p.queries.ErasureNoteRows(ctx, 0, rows, id) })
 }
 
 // suppressPerson comes before the search of the mirror, so that no copy can add a visitor of theirs after it.
@@ -182,24 +206,33 @@ func (p *pending) suppressedIn(ctx context.Context, holder Holder) ([]string, er
 }
 
 // purge counts, deletes, and counts again to confirm.
-func (p *pending) purge(ctx context.Context, holder Holder, note func(rows int64) error) error {
-	visitorIDs, err := p.visitorIDs(ctx)
-	if err != nil {
-		return err
+func (p *pending) purge(ctx context.Context, holder Holder, batch []*pending, note func(id, rows int64) error) error {
+	var all []string
+	for _, one := range batch {
+		visitorIDs, err := one.visitorIDs(ctx)
+		if err != nil {
+			return err
+		}
+		held, err := holder.Holdings(ctx, p.site, visitorIDs)
+		if err != nil {
+			return err
+		}
+		if err := note(one.row.ID, held.Events); err != nil {
+			return err
+		}
+		all = append(all, visitorIDs...)
 	}
-	held, err := holder.Holdings(ctx, p.site, visitorIDs)
-	if err != nil {
-		return err
+	atOnce := PurgeLimit
+	if _, batches := holder.(BatchHolder); batches {
+		atOnce = max(len(all), 1)
 	}
-	if err := note(held.Events); err != nil {
-		return err
-	}
-	for some := range slices.Chunk(visitorIDs, PurgeLimit) {
+	for some := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(all))), atOnce) {
 		if err := holder.Purge(ctx, p.site, some); err != nil {
 			return err
 		}
 	}
-	if held, err = holder.Holdings(ctx, p.site, visitorIDs); err == nil && held.Events > 0 {
+	held, err := holder.Holdings(ctx, p.site, all)
+	if err == nil && held.Events > 0 {
 		err = fmt.Errorf("%d rows are still there after the delete", held.Events)
 	}
 	return err

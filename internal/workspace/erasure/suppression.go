@@ -21,16 +21,21 @@ func Suppress(ctx context.Context, tx *db.Tx, siteID int32, hashes [][]byte) (ad
 	if err := tx.Lock(ctx, db.RollupLock(siteID)); err != nil {
 		return 0, err
 	}
-	waiting, cancel := context.WithTimeout(ctx, writersPatience)
-	defer cancel()
-	if err := tx.Lock(waiting, db.WritersLock); err != nil {
-		return 0, fmt.Errorf("wait for the writes under way: %w", err)
-	}
-	// This is for its other effect: the record is on disk when the commit returns.
-	if err := tx.JoinWriters(ctx); err != nil {
+	if err := HoldOffWriters(ctx, tx); err != nil {
 		return 0, err
 	}
 	return tx.SuppressionInsert(ctx, siteID, hashes)
+}
+
+// HoldOffWriters waits for the writes of raw events that are under way, and holds back all others until they can see what tx commits.
+func HoldOffWriters(ctx context.Context, tx *db.Tx) error {
+	waiting, cancel := context.WithTimeout(ctx, writersPatience)
+	defer cancel()
+	if err := tx.Lock(waiting, db.WritersLock); err != nil {
+		return fmt.Errorf("wait for the writes under way: %w", err)
+	}
+	// This is for its other effect: tx is on disk when its commit returns.
+	return tx.JoinWriters(ctx)
 }
 
 // Admit starts a write of raw events, and returns those of the rows' senders for whom

@@ -3,6 +3,8 @@
 package identity
 
 import (
+	"maps"
+
 	"github.com/dogear/dogear/internal/classify/scrub"
 	"github.com/dogear/dogear/internal/fault"
 )
@@ -34,6 +36,16 @@ type Refused struct {
 // Has reports whether a row of that visitor and person may not be written.
 func (r Refused) Has(visitor Visitor, person Person) bool {
 	return r.Visitors[visitor] || r.Persons[person]
+}
+
+// And returns those who are in r or in others. It may change r.
+func (r Refused) And(others Refused) Refused {
+	if !r.Any() {
+		return others
+	}
+	maps.Copy(r.Visitors, others.Visitors)
+	maps.Copy(r.Persons, others.Persons)
+	return r
 }
 
 // Any reports whether anyone is refused.

@@ -19,6 +19,8 @@ type Purge struct {
 	DeleteEvents func(q *db.Queries, ctx context.Context, siteID int32, start, end time.Time) error
 	// DeleteRest is for the tables that the query SitePurge leaves. It may be nil.
 	DeleteRest func(q *db.Queries, ctx context.Context, siteID int32) error
+	// OnlyEvents leaves all else, for a site that goes on.
+	OnlyEvents bool
 }
 
 // Sites deletes a UTC day of a site's events in each pass, which is one chunk of a hypertable, and then all else.
@@ -44,6 +46,9 @@ func (p Purge) Sites(ctx context.Context, siteIDs ...int32) error {
 }
 
 func (p Purge) deleteRest(ctx context.Context, tx *db.Tx, siteID int32) error {
+	if p.OnlyEvents {
+		return nil
+	}
 	if p.DeleteRest != nil {
 		if err := p.DeleteRest(tx.Queries, ctx, siteID); err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -17,13 +18,20 @@ import (
 type Registry struct {
 	pool     *pgxpool.Pool
 	creators map[Mode]Creator
+	// always follow every creation.
+	always []Step
 }
 
 // NewRegistry returns the registry of the primary database.
-func NewRegistry(pool *pgxpool.Pool) *Registry { return &Registry{pool, map[Mode]Creator{}} }
+func NewRegistry(pool *pgxpool.Pool) *Registry {
+	return &Registry{pool: pool, creators: map[Mode]Creator{}}
+}
 
 // Step is further work that commits or fails together with a change to a site.
 type Step func(ctx context.Context, tx *db.Tx, s *Site) error
+
+// AfterCreate adds a step to the creation of every site. It is called before any other method.
+func (r *Registry) AfterCreate(step Step) { r.always = append(r.always, step) }
 
 // Create adds a site.
 func (r *Registry) Create(ctx context.Context, slug string, mode Mode, settings Settings, steps ...Step) (*Site, error) {
@@ -39,6 +47,7 @@ func (r *Registry) Create(ctx context.Context, slug string, mode Mode, settings 
 		return nil, err
 	}
 	var created *Site
+	steps = slices.Concat(steps, r.always)
 	err = db.Write(ctx, r.pool, func(tx *db.Tx) error {
 		created, err = FromRow(tx.SiteCreate(ctx, db.SiteCreateParams{
 			Slug: slug, Mode: string(mode), Origins: s.Origins, TimeZone: s.TimeZone, ContentRules: rules,
