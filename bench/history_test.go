@@ -61,20 +61,25 @@ func history(b *testing.B, events int, url string) *pgtest.Database {
 	}
 	env := dogeartest.On(d.URL)
 	if env.Try(b, "", "site", "show", slug).Code != 0 {
-		env.Run(b, "site", "create", slug, "--collect-region")
-		reader, writer := io.Pipe()
-		go func() {
-			writer.CloseWithError(traffic(events).Write(writer, calendar.DefaultRetentionDays, time.Now()))
-		}()
-		command := env.Command(b, "import", "--site", slug, "-")
-		command.Stdin = reader
-		measureCommand(b, "Import, with its rollup", command)
+		importTraffic(b, env, events)
 		// As autovacuum would have, over 90 days.
 		d.Exec(b, `VACUUM ANALYZE`)
 		d.Exec(b, `CHECKPOINT`)
 	}
 	describe(b, d)
 	return d
+}
+
+// importTraffic creates the site, and imports 90 days with about that many events.
+func importTraffic(b *testing.B, env dogeartest.Env, events int) {
+	env.Run(b, "site", "create", slug, "--collect-region")
+	reader, writer := io.Pipe()
+	go func() {
+		writer.CloseWithError(traffic(events).Write(writer, calendar.DefaultRetentionDays, time.Now()))
+	}()
+	command := env.Command(b, "import", "--site", slug, "-")
+	command.Stdin = reader
+	measureCommand(b, "Import, with its rollup", command)
 }
 
 func describe(b *testing.B, d *pgtest.Database) {

@@ -72,13 +72,18 @@ func (c ingestCase) round(b *testing.B) (figures map[string]float64) {
 
 func (c ingestCase) collect(b *testing.B, settings ...string) map[string]float64 {
 	d := withSite(b, settings...)
-	server := dogeartest.On(d.URL, settings...).Serve(b)
+	return c.measure(b, d, dogeartest.On(d.URL, settings...), func() int { return d.Count(b, `SELECT count(*) FROM events`) })
+}
+
+// measure loads an installation that has the site. count returns its events.
+func (c ingestCase) measure(b *testing.B, d *pgtest.Database, env dogeartest.Env, count func() int) map[string]float64 {
+	server := env.Serve(b)
 	// The rollup starts once the node has been elected to schedule jobs.
 	dogeartest.Eventually(b, "jobs run", func() bool { return d.Count(b, `SELECT count(*) FROM river_job WHERE state = 'completed'`) > 0 })
 	before := machineCPU(b)
 	sent := beacons(c.shape, c.events, c.connections).run(b, server, *loadTime)
 	lag := timed(func() { server.RollUp(b) })
-	spent, stored := machineCPU(b)-before, d.Count(b, `SELECT count(*) FROM events`)
+	spent, stored := machineCPU(b)-before, count()
 	return map[string]float64{
 		"rate": sent.rate(stored), "p99": float64(sent.p99) / float64(time.Millisecond), "MB": peakMegabytes(server.PID()),
 		"lag": lag.Seconds(), "CPU": float64(spent.Microseconds()) / float64(stored),

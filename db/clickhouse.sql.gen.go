@@ -33,10 +33,11 @@ func (q *Queries) ClickHousePlannedSave(ctx context.Context, plannedThrough time
 }
 
 const clickHouseSiteDelete = `-- name: ClickHouseSiteDelete :exec
-WITH steps AS (DELETE FROM fold_steps s WHERE s.site_id = $1)
-DELETE FROM clickhouse_sites c WHERE c.site_id = $1
+WITH steps AS (DELETE FROM fold_steps s WHERE $1::int IN (0, s.site_id))
+DELETE FROM clickhouse_sites c WHERE $1::int IN (0, c.site_id)
 `
 
+// With a site_id of 0, all of them.
 func (q *Queries) ClickHouseSiteDelete(ctx context.Context, siteID int32) error {
 	_, err := q.db.Exec(ctx, clickHouseSiteDelete, siteID)
 	return err

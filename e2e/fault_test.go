@@ -22,10 +22,9 @@ import (
 	"github.com/dogear/dogear/db"
 	"github.com/dogear/dogear/internal/calendar"
 	"github.com/dogear/dogear/internal/engagement/event"
-	"github.com/dogear/dogear/internal/engagement/postgres"
 	"github.com/dogear/dogear/internal/engagement/report"
+	"github.com/dogear/dogear/internal/engagement/store"
 	"github.com/dogear/dogear/internal/ops/embedded"
-	"github.com/dogear/dogear/internal/secret"
 	"github.com/dogear/dogear/internal/testkit/bruteforce"
 	"github.com/dogear/dogear/internal/testkit/dogeartest"
 	"github.com/dogear/dogear/internal/testkit/pgtest"
@@ -38,23 +37,36 @@ var (
 	faultSeed   = flag.Uint64("fault-seed", 1, "the seed of its first round")
 )
 
-// faulty is three nodes on a Postgres of their own, with fsync on, and a mirror.
+// faulty is three nodes on a Postgres of their own, with fsync on, and a second store.
 type faulty struct {
-	mirrored
-	nodes [3]atomic.Pointer[dogeartest.Server]
+	env     dogeartest.Env
+	primary *pgtest.Database
+	nodes   [3]atomic.Pointer[dogeartest.Server]
+	second  secondStore
 }
 
-// A seed fixes the traffic and the order of the faults. Where they fall in it is left to chance.
-func TestNothingAcknowledgedIsLostAndNobodyErasedReturnsUnderFaults(t *testing.T) {
-	t.Parallel()
-	f := &faulty{}
+// secondStore is a mirror or a ClickHouse.
+type secondStore interface {
+	// faults come in any order, each with calls under way. One may leave the store out of reach, but not from beacons.
+	faults(t *testing.T) []func()
+	// verify mends the store, waits until it has caught up, and gives each copy of the site to check.
+	verify(t *testing.T, node *dogeartest.Server, s *site.Site, erased []string, check copyCheck)
+}
+
+type copyCheck func(name string, log store.EventLog, reports report.Source)
+
+func ownPostgres(t *testing.T) *pgtest.Database {
 	cluster, err := embedded.Open(t.Context(), embedded.Options{DataDir: embeddedDataDir(t)})
 	storetest.Must(t, err)
 	t.Cleanup(func() { _ = cluster.Close() })
 	pool, err := db.Open(t.Context(), cluster.URL(), 4)
 	storetest.Must(t, err)
 	t.Cleanup(pool.Close)
-	f.mirrored = newMirrored(t, &pgtest.Database{URL: cluster.URL(), Pool: pool}, pgtest.Apache)
+	return &pgtest.Database{URL: cluster.URL(), Pool: pool}
+}
+
+// A seed fixes the traffic and the order of the faults. Where they fall in it is left to chance.
+func (f *faulty) run(t *testing.T) {
 	for i := range f.nodes {
 		f.nodes[i].Store(f.env.Serve(t))
 	}
@@ -64,17 +76,15 @@ func TestNothingAcknowledgedIsLostAndNobodyErasedReturnsUnderFaults(t *testing.T
 }
 
 func (f *faulty) round(t *testing.T, seed uint64) {
-	random, settings := storetest.Seeded(seed), site.DefaultSettings()
-	settings.TimeZone = []string{"UTC", "Asia/Kathmandu", "America/St_Johns"}[seed%3]
-	s, err := site.NewRegistry(f.primary.Pool).Create(t.Context(), fmt.Sprint("round", seed), site.Engagement, settings)
+	random, slug := storetest.Seeded(seed), fmt.Sprint("round", seed)
+	f.env.Run(t, "site", "create", slug, "--time-zone", []string{"UTC", "Asia/Kathmandu", "America/St_Johns"}[seed%3])
+	s, err := site.NewRegistry(f.primary.Pool).Get(t.Context(), slug)
 	storetest.Must(t, err)
 	today := calendar.DayOf(time.Now(), s.Zone)
 	calls, erased, kept := faultTraffic(t, random, s, bruteforce.Generate(random, s, calendar.Range{From: today - 2, To: today - 1}, 3000))
 
-	faults := []func(){
-		func() { f.restartNode(t, random) }, func() { f.restartNode(t, random) }, func() { f.restartNode(t, random) },
-		func() { f.crashPostgres(t) }, f.relay.Cut, f.relay.Freeze, f.relay.Restore,
-	}
+	restart := func() { f.restartNode(t, random) }
+	faults := append([]func(){restart, restart, restart, func() { f.crashPostgres(t) }}, f.second.faults(t)...)
 	random.Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
 	var retries atomic.Int64
 	for i, fault := range faults {
@@ -86,7 +96,6 @@ func (f *faulty) round(t *testing.T, seed uint64) {
 		fault()
 		wait()
 	}
-	f.relay.Restore()
 	t.Logf("seed %d: %d calls, %d retries, %d visitors erased, %d events kept", seed, len(calls), retries.Load(), len(erased), len(kept))
 	f.verify(t, s, calendar.Range{From: today - 2, To: today + 1}, erased, kept)
 }
@@ -192,17 +201,9 @@ func (f *faulty) crashPostgres(t *testing.T) {
 }
 
 func (f *faulty) verify(t *testing.T, s *site.Site, days calendar.Range, erased []string, kept map[event.ID]bool) {
-	node := f.nodes[0].Load()
-	dogeartest.Eventually(t, "the stores have caught up, with no reconciliation asked for", func() bool {
-		return node.Request(t, http.MethodPost, "/api/cron/telemetry/rollup", nil, "X-Cron-Secret: "+dogeartest.CronSecret).Status == http.StatusOK &&
-			node.Metric(t, "dogear_pending_erasures") == 0 && node.Metric(t, "dogear_mirror_dirty_hours") == 0
-	})
-	key, err := secret.LoadSuppressionKey(t.Context(), f.primary.Pool)
-	storetest.Must(t, err)
-	for name, database := range map[string]*pgtest.Database{"primary": f.primary, "mirror": f.mirror} {
-		held := postgres.New(database.Pool, key, time.Now)
+	f.second.verify(t, f.nodes[0].Load(), s, erased, func(name string, log store.EventLog, reports report.Source) {
 		var stored []event.Event
-		for page, err := range held.Events(t.Context(), s.ID) {
+		for page, err := range log.EventsBetween(t.Context(), s.ID, time.Time{}, time.Now().Add(time.Hour)) {
 			storetest.Must(t, err)
 			stored = append(stored, page...)
 		}
@@ -211,12 +212,15 @@ func (f *faulty) verify(t *testing.T, s *site.Site, days calendar.Range, erased 
 			ids[e.ID] = true
 		}
 		if len(stored) != len(kept) || !maps.Equal(ids, kept) {
-			t.Fatalf("the %s has %d events with %d ids, and %d were acknowledged and not erased", name, len(stored), len(ids), len(kept))
+			t.Fatalf("%s has %d events with %d ids, and %d were acknowledged and not erased", name, len(stored), len(ids), len(kept))
 		}
-		database.ExpectNowhere(t, erased...)
-		bruteforce.Of(s, stored).Check(t, report.NewService(report.From(held), time.Now), days, storetest.Seeded(1))
-	}
-	if done := reconcile(t, node); done.Repaired != 0 {
-		t.Errorf("reconciliation still found work: %+v", done)
-	}
+		bruteforce.Of(s, stored).Check(t, report.NewService(report.From(reports), time.Now), days, storetest.Seeded(1))
+	})
+	f.primary.ExpectNowhere(t, erased...)
+}
+
+// hasCaughtUp asks for the rollup, and reports whether that and every erasure is done.
+func hasCaughtUp(t *testing.T, node *dogeartest.Server) bool {
+	return node.Request(t, http.MethodPost, "/api/cron/telemetry/rollup", nil, "X-Cron-Secret: "+dogeartest.CronSecret).Status == http.StatusOK &&
+		node.Metric(t, "dogear_pending_erasures") == 0
 }

@@ -60,7 +60,7 @@ func recordRelease(t *testing.T, folder string) {
 	must(t, err)
 
 	var file bytes.Buffer
-	_, err = backup.Write(t.Context(), f.Pool, &file)
+	_, err = backup.Write(t.Context(), f.Pool, nil, &file)
 	must(t, err)
 	archive, err := zip.NewReader(bytes.NewReader(file.Bytes()), int64(file.Len()))
 	must(t, err)

@@ -19,8 +19,9 @@ INSERT INTO clickhouse_sites (site_id, revision, fold_version) VALUES (@site_id,
 ON CONFLICT (site_id) DO UPDATE SET revision = excluded.revision, fold_version = excluded.fold_version;
 
 -- name: ClickHouseSiteDelete :exec
-WITH steps AS (DELETE FROM fold_steps s WHERE s.site_id = @site_id)
-DELETE FROM clickhouse_sites c WHERE c.site_id = @site_id;
+-- With a site_id of 0, all of them.
+WITH steps AS (DELETE FROM fold_steps s WHERE @site_id::int IN (0, s.site_id))
+DELETE FROM clickhouse_sites c WHERE @site_id::int IN (0, c.site_id);
 
 -- name: ClickHouseSiteIsRebuilding :one
 SELECT (EXISTS (SELECT FROM clickhouse_sites c WHERE c.site_id = @site_id AND (c.revision < @revision OR c.fold_version <> @fold_version))

@@ -20,10 +20,12 @@ func (c *backupCommand) Run(ctx context.Context, s *settings) error {
 	return s.connected(ctx, func(in *installation) error {
 		var manifest *backup.Manifest
 		err := writeWhole(c.File, func(w io.Writer) (err error) {
-			manifest, err = backup.Write(ctx, in.pool, w)
+			manifest, err = backup.Write(ctx, in.pool, in.clickHouseServer, w)
 			return err
 		})
-		if err == nil {
+		if errors.Is(err, backup.ErrNeedsClickHouse) {
+			return badSetting(clickHouseSetting, err)
+		} else if err == nil {
 			fmt.Fprintf(os.Stderr, "Backed up (%s).\n", describeBackup(manifest))
 		}
 		return err
@@ -31,8 +33,12 @@ func (c *backupCommand) Run(ctx context.Context, s *settings) error {
 }
 
 func describeBackup(m *backup.Manifest) string {
+	events := m.Rows(migrations.RawTables...)
+	if m.ClickHouse != nil {
+		events += m.ClickHouse.Rows
+	}
 	return fmt.Sprintf("sites: %d, users: %d, events: %d, suppressions: %d",
-		m.Rows("sites"), m.Rows("users"), m.Rows(migrations.RawTables...), m.Rows("suppressions"))
+		m.Rows("sites"), m.Rows("users"), events, m.Rows("suppressions"))
 }
 
 // writeWhole replaces the file at path only once the new one is whole and on disk. Only its owner can read it.

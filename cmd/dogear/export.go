@@ -55,7 +55,7 @@ func (c *exportCommand) Run(ctx context.Context, s *settings) error {
 			fmt.Fprintf(os.Stderr, "Events are kept from %s on. Earlier days are missing from the export, or not whole.\n", horizon)
 		}
 		// A reader that has seen enough, as head has, is no failure.
-		if err := write(os.Stdout, in.store.EventsBetween(ctx, s.ID, start, end)); !errors.Is(err, syscall.EPIPE) {
+		if err := write(os.Stdout, in.events.EventsBetween(ctx, s.ID, start, end)); !errors.Is(err, syscall.EPIPE) {
 			return err
 		}
 		return nil

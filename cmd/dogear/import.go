@@ -15,7 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/dogear/dogear/internal/engagement/accesslog"
-	"github.com/dogear/dogear/internal/engagement/postgres"
+	"github.com/dogear/dogear/internal/engagement/store"
 	"github.com/dogear/dogear/internal/engagement/transfer"
 )
 
@@ -82,7 +82,7 @@ func (c *importCommand) read(ctx context.Context, in *installation, file io.Read
 		return err
 	}
 	shown := 0
-	job := &transfer.Import{Site: s, Store: in.store.Intake(), Parse: transfer.JSONLines(s), Now: time.Now}
+	job := &transfer.Import{Site: s, Store: in.events.Intake(), Parse: transfer.JSONLines(s), Now: time.Now}
 	job.BadLine = func(number int, err error) {
 		if shown++; shown <= maxBadLinesShown {
 			_ = progress.Clear()
@@ -93,15 +93,15 @@ func (c *importCommand) read(ctx context.Context, in *installation, file io.Read
 		job.Parse = transfer.AccessLog(s, c.Host, c.layout)
 	}
 	var summary transfer.Summary
-	in.store.RollUpDuring(ctx, func() { summary, err = job.Run(ctx, io.TeeReader(file, advance{progress})) })
+	store.RollUpDuring(ctx, in.events, func() { summary, err = job.Run(ctx, io.TeeReader(file, advance{progress})) })
 	_ = progress.Finish()
 	printSummary(summary)
 
-	if summary.Stored >= postgres.BulkLoad {
+	if summary.Stored >= store.BulkLoad {
 		fmt.Fprintln(os.Stderr, "Rolling up the reports. The events are safe: if this is interrupted, the server finishes it.")
-		err = errors.Join(err, in.store.Settle(ctx))
+		err = errors.Join(err, in.events.Settle(ctx))
 	} else if summary.Stored > 0 {
-		err = errors.Join(err, in.store.RollUp(ctx))
+		err = errors.Join(err, in.events.RollUp(ctx))
 	}
 	switch {
 	case err != nil || summary.Bad == 0:

@@ -14,7 +14,7 @@ import (
 )
 
 func (in *installation) history() *history.Service {
-	return &history.Service{Pool: in.pool, Store: in.store, Now: time.Now}
+	return &history.Service{Pool: in.pool, Store: in.events, Now: time.Now}
 }
 
 func importFormats() string {

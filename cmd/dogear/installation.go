@@ -12,9 +12,12 @@ import (
 
 	"github.com/dogear/dogear/db"
 	"github.com/dogear/dogear/graph"
+	"github.com/dogear/dogear/internal/engagement/clickhouse"
 	"github.com/dogear/dogear/internal/engagement/history"
 	"github.com/dogear/dogear/internal/engagement/mirror"
+	"github.com/dogear/dogear/internal/engagement/placement"
 	"github.com/dogear/dogear/internal/engagement/postgres"
+	"github.com/dogear/dogear/internal/engagement/store"
 	"github.com/dogear/dogear/internal/ops/embedded"
 	"github.com/dogear/dogear/internal/secret"
 	"github.com/dogear/dogear/internal/workspace/erasure"
@@ -30,13 +33,19 @@ const poolSize = graph.Connections + erasure.Connections + history.Connections +
 // installation is the primary database, open and migrated, as every command needs it.
 type installation struct {
 	*settings
-	url      string
-	pool     *pgxpool.Pool
-	schema   migrations.Result
-	key      secret.SuppressionKey
-	sites    *site.Registry
-	store    *postgres.Store
-	erasures *erasure.Service
+	url    string
+	pool   *pgxpool.Pool
+	schema migrations.Result
+	key    secret.SuppressionKey
+	sites  *site.Registry
+	// store has every site's history, and events has their events, which may be there too.
+	store  *postgres.Store
+	events store.Events
+	// These are nil without ClickHouse.
+	stores           *placement.Stores
+	clickHouse       *clickhouse.Store
+	clickHouseServer *clickhouse.Server
+	erasures         *erasure.Service
 	// pair is nil without a mirror.
 	pair    *mirror.Pair
 	closers []func() error
@@ -52,7 +61,7 @@ func (s *settings) with(ctx context.Context, fn func(*installation) error) error
 	})
 }
 
-// connected is with for a command that takes the database as it finds it: only the pool is set.
+// connected is with for a command that takes the database as it finds it: only the pool and clickHouseServer are set.
 func (s *settings) connected(ctx context.Context, fn func(*installation) error) (err error) {
 	in := &installation{settings: s, url: s.DatabaseURL}
 	defer func() {
@@ -67,6 +76,9 @@ func (s *settings) connected(ctx context.Context, fn func(*installation) error) 
 }
 
 func (in *installation) connect(ctx context.Context) (err error) {
+	if err := in.connectClickHouse(ctx); err != nil {
+		return err
+	}
 	if in.url == "" {
 		cluster, err := embedded.Open(ctx, embedded.Options{DataDir: in.DataDir})
 		if err != nil {
@@ -91,6 +103,9 @@ func (in *installation) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	in.sites, in.store = site.NewRegistry(in.pool), postgres.New(in.pool, in.key, time.Now)
+	if err := in.openEvents(ctx); err != nil {
+		return err
+	}
 	return in.openErasures(ctx)
 }
 
@@ -141,4 +156,14 @@ func (in *installation) engagementSite(ctx context.Context, slug, command string
 		return nil, fmt.Errorf("--site: %w", err)
 	}
 	return s, s.Require(site.Engagement, command)
+}
+
+// engagementSites is engagementSite, or with no slug all of them.
+func (in *installation) engagementSites(ctx context.Context, slug, command string) ([]*site.Site, error) {
+	if slug != "" {
+		s, err := in.engagementSite(ctx, slug, command)
+		return []*site.Site{s}, err
+	}
+	all, err := in.sites.List(ctx)
+	return slices.DeleteFunc(all, func(s *site.Site) bool { return s.Mode != site.Engagement }), err
 }

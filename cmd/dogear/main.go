@@ -31,7 +31,7 @@ type commands struct {
 	Restore      restoreCommand      `cmd:"" help:"Load a backup into a database of any edition."`
 	Suppressions suppressionsCommand `cmd:"" help:"Export the records of who was erased, and apply them again."`
 	Retention    retentionCommand    `cmd:"" help:"Show or change how long raw events are kept."`
-	Stores       storesCommand       `cmd:"" help:"Compare the primary with its mirror."`
+	Stores       storesCommand       `cmd:"" help:"Move sites between Postgres and ClickHouse, and compare the primary with its mirror."`
 
 	Version versionCommand `cmd:"" help:"Print the version."`
 }

@@ -42,17 +42,17 @@ func (n *node) wireDemo(ctx context.Context) (part, error) {
 	}
 	days := int(n.Demo.Days)
 	traffic := demo.SiteTraffic(root, s.CreatedAt)
-	summary, err := traffic.Load(ctx, s, n.store.Intake(), days, time.Now())
+	summary, err := traffic.Load(ctx, s, n.events.Intake(), days, time.Now())
 	if err != nil {
 		return part{}, err
 	}
 	if days > 0 {
-		if _, err := traffic.LoadLive(ctx, s, n.store.Intake(), time.Now()); err != nil {
+		if _, err := traffic.LoadLive(ctx, s, n.events.Intake(), time.Now()); err != nil {
 			return part{}, err
 		}
 		go n.keepDemoLive(ctx, traffic, s)
 	}
-	if err := n.store.Settle(ctx); err != nil {
+	if err := n.events.Settle(ctx); err != nil {
 		return part{}, err
 	}
 	if err := demo.LoadApp(ctx, n.sites, n.appStoreOn(n.pool), days, time.Now()); err != nil {
@@ -71,7 +71,7 @@ func (n *node) keepDemoLive(ctx context.Context, traffic *demo.Traffic, s *site.
 			return
 		case <-ticks:
 		}
-		if _, err := traffic.LoadLive(ctx, s, n.store.Intake(), time.Now()); err != nil {
+		if _, err := traffic.LoadLive(ctx, s, n.events.Intake(), time.Now()); err != nil {
 			slog.DebugContext(ctx, "the demo's live readers were not stored", "error", err)
 		}
 	}

@@ -49,7 +49,7 @@ func (s teamSettings) apiOrigins() (origins []string, _ error) {
 func (n *node) wireTeam(context.Context) (part, error) {
 	links := sharedlink.NewRegistry(n.pool, n.users, n.publicURL, time.Now)
 	subscriptions := &subscription.Service{
-		Pool: n.pool, Sites: n.sites, Segments: saved.NewSegments(n.pool), IsBehind: n.store.IsBehind,
+		Pool: n.pool, Sites: n.sites, Segments: saved.NewSegments(n.pool), IsBehind: n.events.IsBehind,
 		Briefs: brief.Writer{Reports: n.reports(), PublicURL: n.publicURL}, Mail: n.mail, Webhooks: n.webhooks, Now: time.Now,
 	}
 	return part{

@@ -17,11 +17,12 @@ import (
 
 // settings are those of every command.
 type settings struct {
-	DatabaseURL string `env:"DOGEAR_DATABASE_URL" placeholder:"URL" help:"Postgres or TimescaleDB. Without it, Dogear runs a database of its own."`
-	MirrorURL   string `env:"DOGEAR_MIRROR_URL" placeholder:"URL" help:"A second Postgres or TimescaleDB, which answers the reports of engagement sites."`
-	DataDir     string `env:"DOGEAR_DATA_DIR" placeholder:"DIR" help:"Where Dogear's own database lives. The default is in the platform's data folder."`
-	LogFormat   string `env:"DOGEAR_LOG_FORMAT" default:"text" help:"text or json. To import an access log of an unknown layout, that layout, as in nginx's log_format."`
-	LogLevel    string `env:"DOGEAR_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
+	DatabaseURL   string `env:"DOGEAR_DATABASE_URL" placeholder:"URL" help:"Postgres or TimescaleDB. Without it, Dogear runs a database of its own."`
+	MirrorURL     string `env:"DOGEAR_MIRROR_URL" placeholder:"URL" help:"A second Postgres or TimescaleDB, which answers the reports of engagement sites."`
+	ClickHouseURL string `env:"DOGEAR_CLICKHOUSE_URL" name:"clickhouse-url" placeholder:"URL" help:"ClickHouse's HTTP interface and a database there, for the events of new and moved engagement sites."`
+	DataDir       string `env:"DOGEAR_DATA_DIR" placeholder:"DIR" help:"Where Dogear's own database lives. The default is in the platform's data folder."`
+	LogFormat     string `env:"DOGEAR_LOG_FORMAT" default:"text" help:"text or json. To import an access log of an unknown layout, that layout, as in nginx's log_format."`
+	LogLevel      string `env:"DOGEAR_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
 }
 
 // serveSettings are those of the server.

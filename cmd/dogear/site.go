@@ -115,7 +115,7 @@ func (c *siteUpdateCommand) Run(ctx context.Context, s *settings) error {
 			return err
 		}
 		fmt.Printf("Updated the site %s.\n", updated.Slug)
-		return in.store.FollowSettings(ctx, updated.ID)
+		return in.events.FollowSettings(ctx, updated.ID)
 	})
 }
 

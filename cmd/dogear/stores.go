@@ -12,7 +12,10 @@ import (
 )
 
 type storesCommand struct {
-	Diff storesDiffCommand `cmd:"" help:"Print how many events each store has in each UTC hour. It changes nothing."`
+	List  storesListCommand  `cmd:"" help:"Print which store has each engagement site's events."`
+	Move  storesMoveCommand  `cmd:"" help:"Move sites' events between Postgres and ClickHouse, while collection goes on. It deletes nothing."`
+	Prune storesPruneCommand `cmd:"" help:"Delete the copies that moves have left behind."`
+	Diff  storesDiffCommand  `cmd:"" help:"Print how many events the primary and the mirror each have in each UTC hour. It changes nothing."`
 }
 
 type storesDiffCommand struct {

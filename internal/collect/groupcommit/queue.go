@@ -5,6 +5,7 @@
 package groupcommit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -34,6 +35,9 @@ type Options struct {
 	// A write costs much the same for few rows as for many.
 	Company  int
 	Patience time.Duration
+	// Pace, unless it is 0, is the least time between the starts of two writes of fewer than Company rows, and stands in for Patience.
+	// It is for a store that makes a file of each write.
+	Pace time.Duration
 	// Timeout bounds a request's wait for its write, and the write itself.
 	Timeout time.Duration
 	// IsBadRow tells an error that one row caused. The group's requests are then
@@ -137,7 +141,11 @@ func (q *Queue[Row, Result]) enqueue(siteID int32, r *request[Row, Result]) erro
 // isDue reports whether a write should start now. It is called with mu held.
 func (q *Queue[Row, Result]) isDue() bool {
 	return q.waiting.requests > 0 &&
-		(q.writing == 0 || q.closed || q.waiting.rows >= q.options.Company || time.Since(q.startedAt) >= q.options.Patience)
+		((q.writing == 0 && q.options.Pace == 0) || q.closed || q.waiting.rows >= q.options.Company || time.Since(q.startedAt) >= q.patience())
+}
+
+func (q *Queue[Row, Result]) patience() time.Duration {
+	return cmp.Or(q.options.Pace, q.options.Patience)
 }
 
 func (q *Queue[Row, Result]) wake() {
@@ -169,7 +177,7 @@ func (q *Queue[Row, Result]) nextGroup(afterWrite bool) (group []*request[Row, R
 		}
 	}
 	q.writing, q.startedAt = q.writing+1, time.Now()
-	q.impatience.Reset(q.options.Patience)
+	q.impatience.Reset(q.patience())
 	return group
 }
 

@@ -19,22 +19,34 @@ func (q *query) delete(ctx context.Context, t *table, where string) error {
 	if found, err := q.exists(ctx, t.name, where); err != nil || !found {
 		return err
 	}
-	return q.alter(ctx, t.name, "DELETE WHERE "+where)
+	if err := q.alter(ctx, t.name, "DELETE WHERE "+where); err != nil {
+		return err
+	}
+	return q.awaitGone(ctx, "mutation_id", "mutations", and("NOT is_done", "database = "+q.String(q.database), "table = "+q.String(t.name)))
 }
 
 // awaitRemoval returns once the parts that deletes and merges have replaced so far are gone from disk.
 func (s *Server) awaitRemoval(ctx context.Context) error {
 	q := s.query()
 	here := "database = " + q.String(s.database)
-	if err := q.awaitGone(ctx, "concat(hostName(), path)", s.system("parts"), and(here, "_state != 'Active'")); err != nil {
+	if err := q.awaitGone(ctx, "concat(hostName(), path)", "parts", and(here, "_state != 'Active'")); err != nil {
 		return err
 	}
 	var detached int64
-	err := q.whole(ctx, "SELECT count() FROM "+s.system("detached_parts")+" WHERE "+here, func(r *wire.Reader) { detached = r.Int() })
+	err := q.everywhere(ctx, "SELECT count() FROM system.detached_parts WHERE "+here, func(r *wire.Reader) { detached += r.Int() })
 	if err == nil && detached > 0 {
 		return fmt.Errorf("ClickHouse has set %d parts aside, which no delete reaches: attach or drop those in system.detached_parts", detached)
 	}
 	return err
+}
+
+// beforeDeletingRows has the next plan rebuild the site from whatever events are left, should the work stop halfway.
+func (s *Store) beforeDeletingRows(ctx context.Context, siteID int32) error {
+	if err := s.fence(ctx); err != nil {
+		return err
+	}
+	const noRevision = 0
+	return db.New(s.pool).ClickHouseSiteSave(ctx, siteID, noRevision, foldVersion)
 }
 
 // PurgeSite removes all that is here of a site that takes no new event here.
@@ -43,7 +55,7 @@ func (s *Store) PurgeSite(ctx context.Context, siteID int32) error {
 		// Under the site's lock, no step of it is under way.
 		err := rounds.Locked(ctx, s.pool, siteID, db.WaitIfLocked, func(*db.Tx) error {
 			q := s.query()
-			err := s.fence(ctx)
+			err := s.beforeDeletingRows(ctx, siteID)
 			for i := 0; err == nil && i < len(visitorTables); i++ {
 				err = q.delete(ctx, visitorTables[i], q.ofSite(siteID))
 			}
@@ -93,11 +105,7 @@ func (s *Store) RemoveImportedEvents(ctx context.Context, of store.ImportCopy) e
 
 // deleteImport takes all the rows of the import's days. Those of the site's own visitors come back with the rebuild.
 func (s *Store) deleteImport(ctx context.Context, from *site.Site, of store.ImportCopy) error {
-	if err := s.fence(ctx); err != nil {
-		return err
-	}
-	// No site has the revision 0, so the next plan rebuilds it.
-	if err := db.New(s.pool).ClickHouseSiteSave(ctx, of.SiteID, 0, foldVersion); err != nil {
+	if err := s.beforeDeletingRows(ctx, of.SiteID); err != nil {
 		return err
 	}
 	q, days := s.query(), calendar.Range{From: of.EventDays[0], To: of.EventDays[len(of.EventDays)-1]}

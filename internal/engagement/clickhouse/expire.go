@@ -53,13 +53,15 @@ func (s *Store) Freeze(ctx context.Context) error {
 // removeBefore keeps the UTC day of cutoff whole. No site's horizon is an earlier date.
 func (s *Store) removeBefore(ctx context.Context, cutoff time.Time) error {
 	q, firstKept := s.query(), calendar.DayOf(cutoff, time.UTC)
-	var old [][2]string
-	err := q.whole(ctx, "SELECT DISTINCT table, partition_id FROM "+s.system("parts")+" WHERE "+and(
+	old := map[[2]string]bool{}
+	err := q.everywhere(ctx, "SELECT DISTINCT table, partition_id FROM system.parts WHERE "+and(
 		"active", "database = "+q.String(s.database), "table IN "+q.Strings([]string{eventsTable.name, rowsTable.name}),
 		"toInt64OrNull(partition_id) < "+q.Int(int64(firstKept)),
-	), func(r *wire.Reader) { old = append(old, [2]string{r.Text(), r.Text()}) })
-	for i := 0; err == nil && i < len(old); i++ {
-		err = q.alter(ctx, old[i][0], "DROP PARTITION ID "+q.String(old[i][1]))
+	), func(r *wire.Reader) { old[[2]string{r.Text(), r.Text()}] = true })
+	for partition := range old {
+		if err == nil {
+			err = q.alter(ctx, partition[0], "DROP PARTITION ID "+q.String(partition[1]))
+		}
 	}
 	if err == nil {
 		err = q.delete(ctx, &daysTable, "date < "+q.Day(firstKept))

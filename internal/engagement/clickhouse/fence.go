@@ -32,7 +32,7 @@ func (s *Store) fence(ctx context.Context) error {
 	}
 	if err == nil {
 		// Those that have begun go by the old constraint.
-		err = q.awaitGone(ctx, "query_id", s.system("processes"), q.inserting(""))
+		err = q.awaitGone(ctx, "query_id", "processes", q.inserting(""))
 	}
 	if err != nil {
 		return fmt.Errorf("shut out late inserts: %w", err)
@@ -49,7 +49,7 @@ func (q *query) inserting(table string) string {
 func (q *query) awaitGone(ctx context.Context, name, table, where string) error {
 	for among := "true"; ; {
 		var left []string
-		err := q.whole(ctx, "SELECT "+name+" AS thing FROM "+table+" WHERE "+and(where, among), func(r *wire.Reader) { left = append(left, r.Text()) })
+		err := q.everywhere(ctx, "SELECT "+name+" AS thing FROM system."+table+" WHERE "+and(where, among), func(r *wire.Reader) { left = append(left, r.Text()) })
 		if err != nil || len(left) == 0 {
 			return err
 		}

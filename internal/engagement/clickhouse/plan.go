@@ -72,9 +72,12 @@ func (s *Store) plan(ctx context.Context, ifLocked db.IfLocked) error {
 // readClock returns a time before which no event is still to appear: an insert that is under way has its time already.
 func (p *planning) readClock(ctx context.Context) (complete time.Time, err error) {
 	q := p.query()
-	err = q.whole(ctx, "SELECT now64(3), maxIf(elapsed, "+q.inserting(eventsTable.name)+") FROM "+p.system("processes"), func(r *wire.Reader) {
-		p.until = r.Time()
-		complete = p.until.Add(-time.Duration(r.Float() * float64(time.Second))).Truncate(time.Millisecond)
+	complete = lastTime
+	err = q.everywhere(ctx, "SELECT now64(3), maxIf(elapsed, "+q.inserting(eventsTable.name)+") FROM system.processes", func(r *wire.Reader) {
+		now := r.Time()
+		oldest := now.Add(-time.Duration(r.Float() * float64(time.Second))).Truncate(time.Millisecond)
+		p.until = slices.MaxFunc([]time.Time{p.until, now}, time.Time.Compare)
+		complete = slices.MinFunc([]time.Time{complete, oldest}, time.Time.Compare)
 	})
 	if p.cluster != "" {
 		complete = complete.Add(-replicaLag)

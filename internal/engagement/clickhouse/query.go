@@ -32,14 +32,6 @@ func (s *Server) spread(table string) string {
 	return s.local(table) + "_all"
 }
 
-// system returns a system table, of every server.
-func (s *Server) system(table string) string {
-	if s.cluster == "" {
-		return "system." + table
-	}
-	return "clusterAllReplicas('" + s.cluster + "', system." + table + ")"
-}
-
 func (s *Server) onCluster() string {
 	if s.cluster == "" {
 		return ""
@@ -69,6 +61,14 @@ func (q *query) shardedUntil(ctx context.Context, sql string, row func(*wire.Rea
 		sql = "SELECT * FROM cluster('" + q.cluster + "', view(" + sql + "))"
 	}
 	return q.client.Each(ctx, sql, &q.Args, row)
+}
+
+// everywhere runs a query of system tables on each server, and gives the rows of all.
+func (q *query) everywhere(ctx context.Context, sql string, row func(*wire.Reader)) error {
+	if q.cluster != "" {
+		sql = "SELECT * FROM clusterAllReplicas('" + q.cluster + "', view(" + sql + "))"
+	}
+	return q.client.Each(ctx, sql, &q.Args, unfailing(row))
 }
 
 func unfailing(row func(*wire.Reader)) func(*wire.Reader) error {

@@ -63,9 +63,9 @@ func (s *Store) live(ctx context.Context, of *site.Site, since time.Time, host s
 		live.Readers += count
 		top.Offer(listing.Cursor{Value: float64(count), Key: page[0], Subkey: page[1]}, report.LivePage{Path: page[0], Host: &page[1], Readers: count})
 	}
-	live.Pages, _ = top.Page()
-	for _, page := range live.Pages {
-		paths = append(paths, page.Path)
+	leaders, _ := top.Page()
+	for _, page := range leaders {
+		live.Pages, paths = append(live.Pages, page), append(paths, page.Path)
 	}
 	return live, paths, nil
 }

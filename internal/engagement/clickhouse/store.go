@@ -63,14 +63,16 @@ func (s *Server) settings() url.Values {
 		// No key is in two partitions.
 		"do_not_merge_across_partitions_select_final": {"1"},
 		// The log of queries would outlive an erasure.
-		"log_queries":    {"0"},
-		"mutations_sync": {"2"}, "alter_sync": {"2"}, "max_partition_size_to_drop": {"0"}, "max_table_size_to_drop": {"0"},
+		"log_queries": {"0"},
+		"alter_sync":  {"2"}, "max_partition_size_to_drop": {"0"}, "max_table_size_to_drop": {"0"},
 		// For what a report leaves out of a left join.
 		"join_use_nulls": {"0"},
 	}
 	if s.cluster != "" {
 		for name, value := range map[string]string{
 			"distributed_foreground_insert": "1", "insert_quorum": "auto",
+			// Another replica may not yet list a mutation that has been answered.
+			"mutations_sync": "2",
 			// Reads go where writes went, unless that replica is down or behind.
 			"load_balancing": "in_order", "prefer_localhost_replica": "0",
 			"max_replica_delay_for_distributed_queries": "1", "fallback_to_stale_replicas_for_distributed_queries": "0",

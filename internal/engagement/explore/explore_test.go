@@ -189,7 +189,11 @@ func TestATableStopsGrowingWithinOneSlice(t *testing.T) {
 	for i := range paths {
 		paths[i] = fmt.Sprint("/", i)
 	}
-	workers, err := sc.each(t.Context(), viewsOf(paths), func(w *worker) reader { return w.fillTables })
+	day := viewsOf(paths)
+	if err := sc.prepare(t.Context(), day); err != nil {
+		t.Fatal(err)
+	}
+	workers, err := Scanned(day.slices).each(t.Context(), sc, func(w *worker) reader { return w.fillTables })
 	held := 0
 	for _, w := range workers {
 		held += w.tables[0].bytes

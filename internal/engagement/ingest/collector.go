@@ -51,6 +51,8 @@ type Config struct {
 	Metrics *metrics.Registry
 	Logger  *slog.Logger
 	Now     func() time.Time
+	// FewWrites says that the store is better served by fewer, larger writes than by quick answers.
+	FewWrites bool
 	// Timeout bounds the wait for a commit. The default is 5 s.
 	Timeout time.Duration
 }
@@ -79,6 +81,9 @@ func NewCollector(config Config) *Collector {
 	}
 	options := groupcommit.ForEvents(db.IsBadRow)
 	options.Timeout = cmp.Or(config.Timeout, options.Timeout)
+	if config.FewWrites {
+		options.Company, options.Pace = 500, 50*time.Millisecond
+	}
 	c.queue = groupcommit.New(c.write, options)
 	return c
 }

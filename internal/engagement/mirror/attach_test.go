@@ -104,7 +104,7 @@ func TestARestoredPrimaryCanReuseARevisionAndMakeSites(t *testing.T) {
 	f := newFixture(t, pgtest.Plain, pgtest.Plain)
 	events := f.fill(t, 1, 200)
 	var file bytes.Buffer
-	_, err := backup.Write(t.Context(), f.Pool, &file)
+	_, err := backup.Write(t.Context(), f.Pool, nil, &file)
 	must(t, err)
 	callBlog := func(contentType string) {
 		f.site, err = site.NewRegistry(f.Pool).Update(t.Context(), f.site.Slug, func(s *site.Settings) {

@@ -8,5 +8,5 @@ import (
 )
 
 func TestConformance(t *testing.T) {
-	pgtest.EachEdition(t, func(t *testing.T, server pgtest.Server) { storetest.Run(t, server, storetest.OpenPostgres) })
+	pgtest.EachEdition(t, func(t *testing.T, server pgtest.Server) { storetest.Run(t, server, storetest.OpenPostgres, 5) })
 }

@@ -134,7 +134,7 @@ func TestADaysSaltOutlivesItNowhere(t *testing.T) {
 	secrets := []string{half, hex.EncodeToString(salt.Key)}
 
 	var backedUp bytes.Buffer
-	_, err = backup.Write(t.Context(), f.Pool, &backedUp)
+	_, err = backup.Write(t.Context(), f.Pool, nil, &backedUp)
 	storetest.Must(t, err)
 	archive, err := zip.NewReader(bytes.NewReader(backedUp.Bytes()), int64(backedUp.Len()))
 	storetest.Must(t, err)

@@ -131,7 +131,7 @@ func TestNamesAreInABackupAndGoWithTheirSite(t *testing.T) {
 	f, ctx := newNamesFixture(t, pgtest.Plain), t.Context()
 	f.send(t, f.named("v", "signup", 0))
 	var file bytes.Buffer
-	_, err := backup.Write(ctx, f.Pool, &file)
+	_, err := backup.Write(ctx, f.Pool, nil, &file)
 	storetest.Must(t, err)
 	opened, err := backup.Open(bytes.NewReader(file.Bytes()), int64(file.Len()))
 	storetest.Must(t, err)

@@ -144,7 +144,7 @@ func TestSegmentsAreInABackupAndGoWithTheirSite(t *testing.T) {
 	first, kept := f.create(t, f.blog, "saved"), f.create(t, other, "kept")
 
 	var file bytes.Buffer
-	_, err := backup.Write(ctx, f.Pool, &file)
+	_, err := backup.Write(ctx, f.Pool, nil, &file)
 	must(t, err)
 	opened, err := backup.Open(bytes.NewReader(file.Bytes()), int64(file.Len()))
 	must(t, err)

@@ -1,5 +1,5 @@
 // Package backup owns the backup file: a ZIP archive of a manifest and one file a
-// table, in the text format of COPY. It holds no DDL, and so fits any edition.
+// table, in the text format of COPY, and one for the events in ClickHouse. It holds no DDL, and so fits any edition.
 package backup
 
 import (
@@ -17,6 +17,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/dogear/dogear/db"
+	"github.com/dogear/dogear/internal/engagement/clickhouse"
 	"github.com/dogear/dogear/internal/fault"
 	"github.com/dogear/dogear/internal/secret"
 	"github.com/dogear/dogear/migrations"
@@ -33,6 +34,9 @@ const (
 // mirrorTables are notes on one particular mirror. Without them, a restored primary sets its mirror up afresh.
 var mirrorTables = []string{"mirror_state", "mirror_debts", "frozen_copies"}
 
+// clickHouseTables are notes on one particular ClickHouse. A restore gives each site its place anew.
+var clickHouseTables = []string{"site_stores", "clickhouse_state", "clickhouse_sites", "fold_steps"}
+
 // uploadTable holds files that wait to be imported. They may name visitors, and no erasure could find them in it.
 const uploadTable = "import_uploads"
 
@@ -47,6 +51,8 @@ type Manifest struct {
 	// Key is the fingerprint of the installation's suppression key.
 	Key    []byte  `json:"key"`
 	Tables []Table `json:"tables"`
+	// ClickHouse describes the events of the sites whose home was there, if there were any.
+	ClickHouse *Table `json:"clickhouse,omitempty"`
 }
 
 // Table describes one table's file.
@@ -70,7 +76,7 @@ func (m *Manifest) Rows(tables ...string) (rows int64) {
 
 func carried(schema int64) []string {
 	return slices.DeleteFunc(migrations.Tables(schema), func(table string) bool {
-		return table == uploadTable || table == saltTable || slices.Contains(mirrorTables, table)
+		return table == uploadTable || table == saltTable || slices.Contains(mirrorTables, table) || slices.Contains(clickHouseTables, table)
 	})
 }
 
@@ -83,7 +89,8 @@ func quoted(names ...string) string {
 }
 
 // Write backs a database up as it is at one moment, without migrating it. Servers may go on using it.
-func Write(ctx context.Context, pool *pgxpool.Pool, w io.Writer) (*Manifest, error) {
+// The events in ClickHouse, which may be nil if no site's are, are as of a later moment.
+func Write(ctx context.Context, pool *pgxpool.Pool, there *clickhouse.Server, w io.Writer) (*Manifest, error) {
 	schema, err := migrations.Version(ctx, pool)
 	if err != nil {
 		return nil, err
@@ -103,6 +110,11 @@ func Write(ctx context.Context, pool *pgxpool.Pool, w io.Writer) (*Manifest, err
 		}
 		if manifest.Key, err = fingerprint(ctx, tx); err != nil {
 			return err
+		}
+		if slices.Contains(migrations.Tables(schema), clickHouseTables[0]) {
+			if manifest.ClickHouse, err = writeClickHouse(ctx, tx, there, create); err != nil {
+				return err
+			}
 		}
 		for _, name := range carried(schema) {
 			table, err := writeTable(ctx, tx, name, create)

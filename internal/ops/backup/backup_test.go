@@ -39,7 +39,7 @@ func filled(t *testing.T, server pgtest.Server) (*storetest.Fixture, *site.Site,
 func write(t *testing.T, from *pgtest.Database) []byte {
 	t.Helper()
 	var file bytes.Buffer
-	_, err := backup.Write(t.Context(), from.Pool, &file)
+	_, err := backup.Write(t.Context(), from.Pool, nil, &file)
 	must(t, err)
 	return file.Bytes()
 }
@@ -119,7 +119,7 @@ func TestABackupIsOfOneMoment(t *testing.T) {
 	f.Append(t, bruteforce.Generate(storetest.Seeded(2), s, f.LastDays(s, 3), 3000)...)
 	before := write(t, f.Database)
 	var file bytes.Buffer
-	_, err := backup.Write(t.Context(), f.Pool, writerFunc(func(p []byte) (int, error) {
+	_, err := backup.Write(t.Context(), f.Pool, nil, writerFunc(func(p []byte) (int, error) {
 		if file.Len() == 0 {
 			f.RollUp(t)
 		}
@@ -216,7 +216,7 @@ func TestAnOlderBackupBringsNoPersonBack(t *testing.T) {
 func TestABackupOfAnOlderSchemaNeedsAnEmptyDatabase(t *testing.T) {
 	t.Parallel()
 	old := pgtest.Plain.Empty(t)
-	if _, err := backup.Write(t.Context(), old.Pool, io.Discard); fault.CodeOf(err) != fault.CodeNotFound {
+	if _, err := backup.Write(t.Context(), old.Pool, nil, io.Discard); fault.CodeOf(err) != fault.CodeNotFound {
 		t.Errorf("a backup of an empty database: %v", err)
 	}
 	_, err := migrations.UpTo(t.Context(), old.Pool, quiet, migrations.Latest()-1)

@@ -33,14 +33,21 @@ func Open(file io.ReaderAt, size int64) (*Backup, error) {
 	case len(b.Tables) == 0 || !b.hasTables(carried(b.Schema)):
 		return nil, fault.Invalid("it is damaged: its tables are not those of schema version %d", b.Schema)
 	}
+	var files []string
 	for _, table := range b.Tables {
+		files = append(files, table.file())
+	}
+	if b.ClickHouse != nil {
+		files = append(files, clickHouseFile)
+	}
+	for _, name := range files {
 		// The reader compares the checksum when it reaches the end.
-		err := b.read(table.file(), func(r io.Reader) error {
+		err := b.read(name, func(r io.Reader) error {
 			_, err := io.Copy(io.Discard, r)
 			return err
 		})
 		if err != nil {
-			return nil, fault.Invalid("it is damaged: %s: %v", table.file(), err)
+			return nil, fault.Invalid("it is damaged: %s: %v", name, err)
 		}
 	}
 	return b, nil

@@ -20,6 +20,8 @@ type Proxy struct {
 	URL string
 	// Rewrite, unless it is nil, changes the body of each request that is no insert. It is set before any.
 	Rewrite func(body []byte) []byte
+	// Without, unless it is empty, is a setting to take out of each request. It is set likewise.
+	Without string
 
 	gates   sync.Map // from a table's name to a channel that is closed to open it
 	held    atomic.Int64
@@ -47,7 +49,10 @@ func (d *Database) Proxy(t testing.TB) *Proxy {
 		}
 		ctx, cancel := context.WithCancel(context.WithoutCancel(r.Context()))
 		defer cancel()
-		r = r.WithContext(ctx)
+		r = r.Clone(ctx)
+		fields := r.URL.Query()
+		fields.Del(p.Without)
+		r.URL.RawQuery = fields.Encode()
 		r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
 		forward.ServeHTTP(w, r)
 	}))

@@ -25,6 +25,15 @@ func (d *Database) Hold(t testing.TB, sql string, args ...any) (release func()) 
 	}
 }
 
+// AwaitNoLocks returns once no advisory lock is held. A cancelled transaction keeps its own until the server notices.
+func (d *Database) AwaitNoLocks(t testing.TB) {
+	t.Helper()
+	for d.Count(t, `SELECT count(*) FROM pg_locks l JOIN pg_database d ON d.oid = l.database
+		WHERE l.locktype = 'advisory' AND d.datname = current_database()`) > 0 {
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
 // Stall starts work, and returns once it has come to wait for a lock, as the
 // waiter of that number. finish waits for the work's end, and fails t if it failed.
 func (d *Database) Stall(t testing.TB, waiter int, work func() error) (finish func()) {

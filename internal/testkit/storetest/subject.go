@@ -22,6 +22,8 @@ type Subject struct {
 	Blog     *site.Site
 	Days     calendar.Range
 	Events   []event.Event
+	// seeds is how many a property test tries.
+	seeds int
 	// another opens a second, empty store of the same kind, with the same key and clock.
 	another func(*testing.T) *Services
 }

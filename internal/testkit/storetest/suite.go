@@ -1,6 +1,7 @@
 package storetest
 
 import (
+	"cmp"
 	"testing"
 
 	"github.com/dogear/dogear/internal/engagement/store"
@@ -42,21 +43,22 @@ var races = map[string]func(*testing.T, *Subject){
 // Open returns an empty store for the installation in primary, which has the sites, the erasures, the key and the clock.
 type Open func(t *testing.T, primary *Fixture) (store.Parts, Engine)
 
-// Run takes a store through the suite, in parallel. The installations are on server.
-func Run(t *testing.T, server pgtest.Server, open Open) {
-	run(t, server, open, suite)
+// Run takes a store through the suite, in parallel. The installations are on server. Each property test tries that many seeds.
+func Run(t *testing.T, server pgtest.Server, open Open, usualSeeds int) {
+	run(t, server, open, suite, cmp.Or(*seeds, usualSeeds))
 	RunRaces(t, server, open)
 }
 
 // RunRaces is Run for the forced races alone.
-func RunRaces(t *testing.T, server pgtest.Server, open Open) { run(t, server, open, races) }
+func RunRaces(t *testing.T, server pgtest.Server, open Open) { run(t, server, open, races, 0) }
 
-func run(t *testing.T, server pgtest.Server, open Open, tests map[string]func(*testing.T, *Subject)) {
+func run(t *testing.T, server pgtest.Server, open Open, tests map[string]func(*testing.T, *Subject), seeds int) {
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			primary := New(t, server)
 			f := NewSubject(t, primary, open)
+			f.seeds = seeds
 			f.another = func(t *testing.T) *Services {
 				second := primary.On(server.Migrated(t))
 				parts, _ := open(t, second)

@@ -14,7 +14,7 @@ import (
 func testTheEditorsViewsEqualABruteForceCount(t *testing.T, f *Subject) {
 	f.Advance(17*time.Minute + 23*time.Second)
 	compared := map[string][]string{}
-	for seed := range max(2, *seeds/2) {
+	for seed := range max(2, f.seeds/2) {
 		random := Seeded(uint64(seed))
 		s := f.Site(t, fmt.Sprint("site", seed), zones[(seed+1)%len(zones)])
 		// The younger site has too few weeks for some comparisons.

@@ -11,7 +11,7 @@ import (
 )
 
 func testExploreEqualsABruteForceCount(t *testing.T, f *Subject) {
-	for seed := range *seeds {
+	for seed := range f.seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			random := Seeded(uint64(seed))
 			s := f.Site(t, fmt.Sprint("site", seed), zones[seed%len(zones)])

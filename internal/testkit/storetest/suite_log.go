@@ -1,6 +1,8 @@
 package storetest
 
 import (
+	"cmp"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"testing"
@@ -89,6 +91,26 @@ func testTheLogGivesBackWhatItTook(t *testing.T, f *Subject) {
 		}
 	}
 	ExpectSame(t, "counts", want, got)
+
+	var inOrder []event.Event
+	for page, err := range f.Parts.Log.EventsBetween(t.Context(), f.Blog.ID, keys[10].At, keys[len(keys)-10].At) {
+		Must(t, err)
+		inOrder = append(inOrder, page...)
+	}
+	stored = slices.DeleteFunc(stored, func(e event.Event) bool { return e.At.Before(keys[10].At) || !e.At.Before(keys[len(keys)-10].At) })
+	slices.SortFunc(stored, func(a, b event.Event) int { return cmp.Or(a.At.Compare(b.At), a.ID.Compare(b.ID)) })
+	ExpectSame(t, "the events between two times", stored, inOrder)
+
+	checksums := map[int64]int64{}
+	for _, e := range f.Events {
+		checksums[e.At.Truncate(15*time.Minute).Unix()] += int64(binary.BigEndian.Uint32(e.ID[:]))
+	}
+	digests, err := f.Parts.Log.Digests(t.Context(), f.Blog.ID, start, end)
+	Must(t, err)
+	for _, digest := range digests {
+		ExpectSame(t, "a digest", [2]int64{want[digest.StartAt.Unix()], checksums[digest.StartAt.Unix()]}, [2]int64{digest.Events, digest.Checksum})
+	}
+	ExpectSame(t, "the digests", len(want), len(digests))
 }
 
 // keys returns all those of a site, and reads them in several pages.

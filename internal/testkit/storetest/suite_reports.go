@@ -12,13 +12,13 @@ import (
 	"github.com/dogear/dogear/internal/testkit/bruteforce"
 )
 
-var seeds = flag.Int("seeds", 5, "how many seeds the property test tries")
+var seeds = flag.Int("seeds", 0, "how many seeds each property test tries, in place of the store's own number")
 
 // They have a 25-hour day, an old name, and offsets of -11, +5:30 and +13:45.
 var zones = []string{"UTC", "America/New_York", "Asia/Calcutta", "Pacific/Chatham", "Pacific/Pago_Pago"}
 
 func testReportsEqualABruteForceCount(t *testing.T, f *Subject) {
-	for seed := range *seeds {
+	for seed := range f.seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			random := Seeded(uint64(seed))
 			s := f.Site(t, fmt.Sprint("site", seed), zones[seed%len(zones)])
