@@ -22,7 +22,7 @@ func BenchmarkClickHouse(b *testing.B) {
 	for _, c := range []ingestCase{
 		{name: "Batches of 32 from 32", shape: inRows(32), events: 32, connections: 32},
 		{name: "Batches of 32 from 256", shape: inRows(32), events: 32, connections: 256},
-		{name: "Visits from 256", shape: interleaved, events: 1, connections: 256},
+		{name: "Visits from 2000", shape: interleaved, events: 1, connections: 2000},
 	} {
 		b.Run(c.name, c.againstPostgres)
 	}
@@ -85,8 +85,11 @@ func measureClickHouse(b *testing.B, events int) (imported time.Duration) {
 	server.RollUp(b)
 	measureOverviewAgainstSQL(b, there, server)
 	figure("Server, during the Overview", "at most %.0f MB", peakMegabytes(server.PID()))
-	b.Run("Views", func(b *testing.B) { measureViews(b, server, 1) })
-	figure("Server, during every view", "at most %.0f MB", peakMegabytes(server.PID()))
+	for _, v := range views {
+		b.Run(v.name, func(b *testing.B) {
+			figure(v.name+" view, 30 days", "%s, with the server at most %.0f MB so far", timed(v.opener(b, server, 30, nil)), peakMegabytes(server.PID()))
+		})
+	}
 	b.Run("Erasure", func(b *testing.B) {
 		visitors := there.Texts(b, "SELECT DISTINCT visitor_id FROM $events WHERE NOT is_bot AND toDayOfMonth(ts) = 1 LIMIT 100", &wire.Args{})
 		figure("Erasing 100 visitors, to the last receipt", "%s", timed(func() {
@@ -115,7 +118,7 @@ var byHand = func() map[string][2]string {
 func measureOverviewAgainstSQL(b *testing.B, there *clickhousetest.Database, server *dogeartest.Server) {
 	days, document := lastDays(calendar.DefaultRetentionDays), overview.document(b)
 	var answer string
-	took := median(5, func() {
+	took := median(3, func() {
 		answer = server.Query(b, document, dogeartest.Object{
 			"slug": slug, "range": variable(days), "where": []dogeartest.Object{{"dimension": "COUNTRY", "values": halfCountries}},
 		})
@@ -123,7 +126,7 @@ func measureOverviewAgainstSQL(b *testing.B, there *clickhousetest.Database, ser
 	var lock sync.Mutex
 	figures := map[string]map[string][]string{}
 	// All at once, and each with only its leading rows, which is the quickest way.
-	inSQL := median(5, func() {
+	inSQL := median(3, func() {
 		var panels sync.WaitGroup
 		for alias, panel := range byHand {
 			panels.Go(func() {

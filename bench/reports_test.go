@@ -28,7 +28,7 @@ func measureHistory(b *testing.B, d *pgtest.Database) {
 	b.Run("Editor", func(b *testing.B) { measureEditorsViews(b, d) })
 	server := dogeartest.On(d.URL).Serve(b)
 	b.Run("Reports", func(b *testing.B) { measureReports(b, d, server) })
-	b.Run("Views", func(b *testing.B) { measureViews(b, server, 9) })
+	b.Run("Views", func(b *testing.B) { measureViews(b, server) })
 	figure("Server, during those reports", "at most %.0f MB", peakMegabytes(server.PID()))
 	b.Run("Export", func(b *testing.B) { measureCommand(b, "Export", server.Command(b, "export", "--site", slug)) })
 	b.Run("Rollup", func(b *testing.B) { measureRollup(b, d, server) })

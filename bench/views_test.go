@@ -83,7 +83,7 @@ var (
 			list("CHANNEL", sessions), list("CHANNEL", sessions), list("SOURCE", sessions), list("CAMPAIGN", sessions),
 		}},
 		{"Conversions", "", []operation{
-			{folder: "conversions", name: "ConversionTrend"}, {folder: "conversions", name: "GoalFigures"},
+			{folder: "conversions", name: "ConversionTrend"}, {"conversions", "GoalFigures", dogeartest.Object{"member": true}},
 			credit("PAGE"), credit("AUTHOR"), credit("SOURCE"), credit("CAMPAIGN"),
 			{"conversions", "FormSubmits", dogeartest.Object{"first": 10}},
 		}},
@@ -98,13 +98,13 @@ var (
 	filters = [][2]string{{"device", "desktop"}, {"channel", "SEARCH"}, {"country", "US"}}
 )
 
-func measureViews(b *testing.B, server *dogeartest.Server, runs int) {
+func measureViews(b *testing.B, server *dogeartest.Server) {
 	for _, v := range views {
-		figure(v.name+" view, 30 days and 90", "%s and %s", median(runs, v.opener(b, server, 30, nil)), median(runs, v.opener(b, server, 90, nil)))
+		figure(v.name+" view, 30 days and 90", "%s and %s", median(9, v.opener(b, server, 30, nil)), median(9, v.opener(b, server, 90, nil)))
 	}
 	for _, v := range []view{overviewView, contentView, pageView} {
 		for _, filter := range filters {
-			took := median(runs, v.opener(b, server, 30, dogeartest.Object{filter[0]: filter[1]}))
+			took := median(9, v.opener(b, server, 30, dogeartest.Object{filter[0]: filter[1]}))
 			figure(fmt.Sprintf("%s view, 30 days, %s %s", v.name, filter[0], filter[1]), "%s", took)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/dogear/dogear/internal/engagement/accesslog"
+	"github.com/dogear/dogear/internal/engagement/clickhouse"
 	"github.com/dogear/dogear/internal/engagement/store"
 	"github.com/dogear/dogear/internal/engagement/transfer"
 )
@@ -83,6 +84,9 @@ func (c *importCommand) read(ctx context.Context, in *installation, file io.Read
 	}
 	shown := 0
 	job := &transfer.Import{Site: s, Store: in.events.Intake(), Parse: transfer.JSONLines(s), Now: time.Now}
+	if in.stores != nil {
+		job.BatchSize = clickhouse.GoodBatch
+	}
 	job.BadLine = func(number int, err error) {
 		if shown++; shown <= maxBadLinesShown {
 			_ = progress.Clear()

@@ -12,6 +12,9 @@ import (
 	"github.com/dogear/dogear/internal/engagement/postgres"
 )
 
+// GoodBatch is how many events outweigh what an insert costs by itself.
+const GoodBatch = 8000
+
 // Append stores events here whatever their sites' places, and as they are. It is for copies.
 func (s *Store) Append(ctx context.Context, events []event.Event) (receipt event.Receipt, err error) {
 	receipt.Refused, err = s.history.Admit(ctx, events, func(tx *db.Tx, admitted []event.Event) (err error) {

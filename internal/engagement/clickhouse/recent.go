@@ -36,7 +36,7 @@ func (s *Store) Live(ctx context.Context, of *site.Site, since time.Time) (*repo
 
 // LiveByHost implements report.Source.
 func (s *Store) LiveByHost(ctx context.Context, of *site.Site, since time.Time) (*report.Live, error) {
-	live, paths, err := s.live(ctx, of, since, "toString(host)")
+	live, paths, err := s.live(ctx, of, since, "host")
 	if err != nil {
 		return nil, err
 	}

@@ -19,9 +19,8 @@ type table struct {
 	// version decides which row of a key stays. Without it, the last to be stored does.
 	version string
 	// unwritten are its other columns, and its indexes.
-	unwritten   []string
-	keys        string
-	granularity int
+	unwritten      []string
+	keys, settings string
 }
 
 const labelType = "LowCardinality(String)"
@@ -29,47 +28,48 @@ const labelType = "LowCardinality(String)"
 var (
 	// An hour comes before the visitor, so that the latest events lie together. A partition is a UTC day.
 	eventsTable = table{
-		name: "events", columns: append([]column{{"hour", "UInt32"}, {"visitor", "UInt64"}}, columnsOf(eventFields)...), granularity: 2048,
+		name: "events", columns: append([]column{{"hour", "UInt32"}, {"visitor", "UInt64"}}, columnsOf(eventFields)...),
 		unwritten: []string{
-			"inserted DateTime64(3, 'UTC') DEFAULT now64(3) CODEC(ZSTD(1))", "INDEX inserted inserted TYPE minmax GRANULARITY 8",
+			"inserted DateTime64(3, 'UTC') DEFAULT now64(3)", "INDEX inserted inserted TYPE minmax GRANULARITY 8",
 		},
 		keys: "PARTITION BY intDiv(hour, 24) PRIMARY KEY (site, hour, visitor) ORDER BY (site, hour, visitor, ts, id)",
+		// It takes many small inserts, each of which pays for every stream that a column has, and is merged again and again.
+		settings: `index_granularity = 2048, min_parts_to_merge_at_once = 10, ratio_of_defaults_for_sparse_serialization = 1,
+			string_serialization_version = 'single_stream', write_marks_for_substreams_in_compact_parts = 0`,
 	}
 	// n is a row's place in its visitor's day.
 	rowsTable = table{
-		name: "folded_rows", columns: rowColumns(), version: "version", granularity: 8192,
-		keys: "PARTITION BY toUInt16(date) ORDER BY (site, date, visitor, n)",
+		name: "folded_rows", columns: rowColumns(), version: "version",
+		keys: "PARTITION BY toUInt16(date) ORDER BY (site, date, visitor, n)", settings: "index_granularity = 8192",
 	}
 	// A rollup looks up scattered visitors here, hence the small granules.
 	daysTable = table{
-		name: "visitor_days", columns: dayColumns, version: "version", granularity: 512,
+		name: "visitor_days", columns: dayColumns, version: "version", settings: "index_granularity = 512",
 		keys: "PARTITION BY toYYYYMM(date) ORDER BY (site, visitor, date)",
 	}
-	factsTable = table{name: "page_facts", columns: factColumns, version: "version", granularity: 1024, keys: "ORDER BY (site, kind, path, host)"}
+	factsTable = table{name: "page_facts", columns: factColumns, version: "version", settings: "index_granularity = 1024", keys: "ORDER BY (site, kind, path, host)"}
 
 	// visitorTables can single someone out. An erasure finds its way by the events, so they are last.
 	visitorTables = []*table{&factsTable, &rowsTable, &daysTable, &eventsTable}
 
 	// installationTable has the fingerprint of the installation's key.
-	installationTable = table{name: "installation", columns: []column{{"visitor", "UInt64"}, {"fingerprint", "String"}}, granularity: 8192, keys: "ORDER BY fingerprint"}
+	installationTable = table{name: "installation", columns: []column{{"visitor", "UInt64"}, {"fingerprint", "String"}}, settings: "index_granularity = 8192", keys: "ORDER BY fingerprint"}
 	allTables         = append([]*table{&installationTable}, visitorTables...)
 )
 
-// tableSettings put a part on disk before it counts as stored or merged. Only then may the parts that it replaces go at once,
-// which an erasure waits for. By default they would stay for eight minutes.
-const tableSettings = `fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
-	min_compressed_bytes_to_fsync_after_fetch = 1, old_parts_lifetime = 0,
-	cleanup_delay_period = 1, max_cleanup_delay_period = 2, cleanup_delay_period_random_add = 0`
+const tableSettings = `default_compression_codec = 'ZSTD(1)', max_compress_block_size = 262144, auto_statistics_types = '', ` +
+	// A part is on disk before it counts as stored or merged.
+	`fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, min_compressed_bytes_to_fsync_after_fetch = 1, ` +
+	// So the parts that it replaces can go at once, which an erasure waits for. By default they would stay for eight minutes.
+	`old_parts_lifetime = 0, cleanup_delay_period = 1, max_cleanup_delay_period = 2, cleanup_delay_period_random_add = 0, ` +
+	// A day that has come to rest ends as one part, on which FINAL costs nothing.
+	`min_age_to_force_merge_seconds = 3600, min_age_to_force_merge_on_partition_only = 1`
 
 func (c column) definition() string {
-	codec := "ZSTD(1)"
-	switch c.name {
-	case "id":
-		codec = "LZ4"
-	case "ts", "ms":
-		codec = "Delta, ZSTD(1)"
+	if c.name == "ts" || c.name == "ms" {
+		return c.name + " " + c.columnType + " CODEC(Delta, ZSTD(1))"
 	}
-	return c.name + " " + c.columnType + " CODEC(" + codec + ")"
+	return c.name + " " + c.columnType
 }
 
 func (t *table) written() []column { return append([]column{{"epoch", "UInt32"}}, t.columns...) }
@@ -93,8 +93,8 @@ func (s *Server) statements(t *table, has func(table, column string) bool) (stat
 		engine, names = "ReplicatedReplacingMergeTree("+strings.TrimSuffix(place+", "+t.version, ", ")+")", append(names, t.name+"_all")
 	}
 	create := []string{
-		fmt.Sprintf("(%s) ENGINE = %s %s SETTINGS index_granularity = %d, %s",
-			strings.Join(slices.Concat(definitions, t.unwritten), ", "), engine, t.keys, t.granularity, tableSettings),
+		fmt.Sprintf("(%s) ENGINE = %s %s SETTINGS %s, %s",
+			strings.Join(slices.Concat(definitions, t.unwritten), ", "), engine, t.keys, t.settings, tableSettings),
 		fmt.Sprintf("AS %s ENGINE = Distributed('%s', '%s', '%s', visitor)", s.local(t.name), s.cluster, s.database, t.name),
 	}
 	for i, name := range names {

@@ -82,7 +82,7 @@ func NewCollector(config Config) *Collector {
 	options := groupcommit.ForEvents(db.IsBadRow)
 	options.Timeout = cmp.Or(config.Timeout, options.Timeout)
 	if config.FewWrites {
-		options.Company, options.Pace = 500, 50*time.Millisecond
+		options.Company, options.GroupRows, options.Pace = 1000, 8000, 50*time.Millisecond
 	}
 	c.queue = groupcommit.New(c.write, options)
 	return c

@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -13,7 +14,7 @@ import (
 )
 
 const (
-	batchSize = 2000
+	usualBatch = 2000
 	// flushEvery is how long lines from a slow pipe wait to be stored.
 	flushEvery = time.Second
 )
@@ -45,10 +46,12 @@ type Appender interface {
 
 // Import reads files into one site.
 type Import struct {
-	Site  *site.Site
-	Store Appender
-	Parse Parser
-	Now   func() time.Time
+	// BatchSize is how many events are stored at once. 0 suits Postgres.
+	BatchSize int
+	Site      *site.Site
+	Store     Appender
+	Parse     Parser
+	Now       func() time.Time
 	// BadLine hears of each line that is wrong. The error never quotes the line.
 	BadLine func(number int, err error)
 }
@@ -72,6 +75,7 @@ func (im *Import) Run(ctx context.Context, file io.Reader) (Summary, error) {
 	defer cancel()
 
 	// Lines are parsed while the previous batch is written.
+	batchSize := cmp.Or(im.BatchSize, usualBatch)
 	lines := make(chan *parsedLine, 2*batchSize)
 	var readErr error
 	go func() {
