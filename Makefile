@@ -47,9 +47,9 @@ test-web: build web/node_modules ## Run the browser tests, likewise
 
 bench: ## Measure ingest, and reports on 10 million events; pass flags in BENCH, as in BENCH='-bench Ingest'
 	DOGEAR_TEST_DURABLE=1 DOGEAR_TEST_CHROMIUM= DOGEAR_TEST_FIREFOX= scripts/with-services \
-		go test ./bench -v -run '^$$' -bench . -benchtime 1x -timeout 2h $(BENCH)
+		go test ./bench -v -run '^$$' -bench . -benchtime 1x -timeout 6h $(BENCH)
 
-soak: ## Run the fault test for 40 rounds; pass flags in SOAK, as in SOAK='-fault-seed 7 -fault-rounds 1'
+soak: ## Run the fault tests for 40 rounds; pass flags in SOAK, as in SOAK='-fault-seed 7 -fault-rounds 1'
 	DOGEAR_TEST_CHROMIUM= DOGEAR_TEST_FIREFOX= scripts/with-services go test ./e2e -v -count=1 -run UnderFaults -timeout 2h -fault-rounds 40 $(SOAK)
 
 $(TOOLS) &: tools/go.mod

@@ -224,3 +224,22 @@ func TestASecondWriteWaitsForCompanyOrUntilTheFirstIsSlow(t *testing.T) {
 		})
 	}
 }
+
+func TestAPacedQueueHoldsFewRowsUntilTheirTime(t *testing.T) {
+	const pace = 50 * time.Millisecond
+	synctest.Test(t, func(t *testing.T) {
+		r := &rig{gate: make(chan struct{})}
+		r.Queue = New(r.write, Options{Writers: 2, GroupRows: 4, QueuedRows: 8, Company: 3, Pace: pace, Timeout: timeout})
+		defer r.Close()
+		close(r.gate)
+		for _, step := range []struct {
+			rows []int
+			wait time.Duration
+		}{{[]int{1}, 0}, {[]int{2, 3}, pace}, {[]int{4, 5, 6}, 0}} {
+			start := time.Now()
+			if _, err := r.Submit(1, step.rows); err != nil || time.Since(start) != step.wait {
+				t.Errorf("%v: got %v after %s, want it after %s", step.rows, err, time.Since(start), step.wait)
+			}
+		}
+	})
+}
