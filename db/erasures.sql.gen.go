@@ -173,6 +173,30 @@ func (q *Queries) ErasureListPending(ctx context.Context) ([]int64, error) {
 	return items, nil
 }
 
+const erasureListReturnsCancelled = `-- name: ErasureListReturnsCancelled :many
+SELECT v.visitor_hash FROM erasure_visitors v JOIN erasures e ON e.id = v.erasure_id WHERE e.site_id = $1 AND v.returns_cancelled
+`
+
+func (q *Queries) ErasureListReturnsCancelled(ctx context.Context, siteID int32) ([][]byte, error) {
+	rows, err := q.db.Query(ctx, erasureListReturnsCancelled, siteID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items [][]byte
+	for rows.Next() {
+		var visitor_hash []byte
+		if err := rows.Scan(&visitor_hash); err != nil {
+			return nil, err
+		}
+		items = append(items, visitor_hash)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const erasureListUndeleted = `-- name: ErasureListUndeleted :many
 SELECT id, site_id, kind, requested_at, primary_done_at, completed_at, visitors, primary_rows, mirror_rows, sealed_person FROM erasures WHERE site_id = $1 AND id <> $2 AND completed_at IS NULL AND primary_done_at IS NULL
 ORDER BY id
@@ -227,6 +251,16 @@ UPDATE erasures SET primary_done_at = now() WHERE id = $1
 
 func (q *Queries) ErasureSetPrimaryDone(ctx context.Context, id int64) error {
 	_, err := q.db.Exec(ctx, erasureSetPrimaryDone, id)
+	return err
+}
+
+const erasureSetReturnsCancelled = `-- name: ErasureSetReturnsCancelled :exec
+UPDATE erasure_visitors v SET returns_cancelled = true FROM erasures e
+WHERE e.id = v.erasure_id AND e.site_id = $1 AND v.visitor_hash = ANY ($2::bytea[])
+`
+
+func (q *Queries) ErasureSetReturnsCancelled(ctx context.Context, siteID int32, visitorHashes [][]byte) error {
+	_, err := q.db.Exec(ctx, erasureSetReturnsCancelled, siteID, visitorHashes)
 	return err
 }
 

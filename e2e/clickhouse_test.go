@@ -190,6 +190,23 @@ func TestABackupRestoresIntoEitherKindOfStore(t *testing.T) {
 	}
 }
 
+func TestARestoreIntoPostgresCountsTheDaysThatClickHouseHadYetToFreeze(t *testing.T) {
+	t.Parallel()
+	primary, file := pgtest.Plain.Empty(t), filepath.Join(t.TempDir(), "backup.zip")
+	source, then := withClickHouse(primary, clickhousetest.New(t).URL), time.Now().AddDate(0, 0, -40)
+	source.Run(t, "site", "create", "blog")
+	source.Try(t, fmt.Sprintf(`{"type": "pageview", "ts": %d, "visitorId": "v", "sessionId": "s", "path": "/"}`, then.UnixMilli()), "import", "--site", "blog", "-")
+	primary.Exec(t, "UPDATE sites SET retention_days = 30")
+	source.Run(t, "backup", file)
+	plain, day := dogeartest.On(pgtest.Plain.Empty(t).URL), calendar.DayOf(then, time.UTC).String()
+	plain.Run(t, "restore", file)
+	got := plain.Serve(t).Query(t, `query($day: DateRange!) { site(slug: "blog") { explore(range: $day) { totals { views } } } }`,
+		dogeartest.Object{"day": dogeartest.Object{"from": day, "to": day}})
+	if !strings.Contains(got, `"views":1`) {
+		t.Error(got)
+	}
+}
+
 func TestClickHouseIsNotCombinedWithAMirror(t *testing.T) {
 	t.Parallel()
 	primary := pgtest.Plain.Empty(t)

@@ -40,3 +40,6 @@ CREATE TABLE fold_steps (
     planned_at timestamptz NOT NULL DEFAULT clock_timestamp()
 );
 CREATE INDEX fold_steps_next ON fold_steps (site_id, rebuild, to_day DESC, id);
+
+-- ClickHouse deletes a visitor's rows after Postgres has taken their returns out of the frozen days, which a retry must not repeat.
+ALTER TABLE erasure_visitors ADD COLUMN returns_cancelled boolean NOT NULL DEFAULT false;

@@ -45,3 +45,10 @@ UPDATE erasures SET primary_done_at = now() WHERE id = @id;
 -- name: ErasureComplete :exec
 WITH forgotten AS (DELETE FROM erasure_visitors WHERE erasure_id = @id)
 UPDATE erasures e SET completed_at = now(), sealed_person = NULL WHERE e.id = @id AND completed_at IS NULL;
+
+-- name: ErasureListReturnsCancelled :many
+SELECT v.visitor_hash FROM erasure_visitors v JOIN erasures e ON e.id = v.erasure_id WHERE e.site_id = @site_id AND v.returns_cancelled;
+
+-- name: ErasureSetReturnsCancelled :exec
+UPDATE erasure_visitors v SET returns_cancelled = true FROM erasures e
+WHERE e.id = v.erasure_id AND e.site_id = @site_id AND v.visitor_hash = ANY (@visitor_hashes::bytea[]);

@@ -8,6 +8,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/dogear/dogear/db"
 	"github.com/dogear/dogear/internal/engagement/placement"
 	"github.com/dogear/dogear/internal/engagement/postgres"
 	"github.com/dogear/dogear/internal/ops/backup"
@@ -75,8 +76,11 @@ func (in *installation) restoreEvents(ctx context.Context, b *backup.Backup) err
 	if in.stores == nil && b.ClickHouse == nil {
 		return nil
 	} else if in.stores == nil {
-		// By the backup's clock, so that no day is frozen before it has been counted.
-		then := postgres.New(in.pool, in.key, func() time.Time { return b.TakenAt })
+		clock, err := in.beforeAnyFreeze(ctx, b.TakenAt)
+		if err != nil {
+			return err
+		}
+		then := postgres.New(in.pool, in.key, func() time.Time { return clock })
 		if err := b.RestoreEvents(ctx, then); err != nil {
 			return err
 		}
@@ -93,4 +97,18 @@ func (in *installation) restoreEvents(ctx context.Context, b *backup.Backup) err
 		_, err = in.stores.Prune(ctx, placement.Move{Site: sites[i]})
 	}
 	return err
+}
+
+// beforeAnyFreeze returns a time, no later than takenAt, at which no site's horizon was past its frozen days.
+// ClickHouse freezes a day up to an hour after that, and Postgres would freeze it before it had counted it.
+func (in *installation) beforeAnyFreeze(ctx context.Context, takenAt time.Time) (time.Time, error) {
+	sites, err := in.engagementSites(ctx, "", "restore")
+	for _, s := range sites {
+		if state, err := db.New(in.pool).RollupStateGet(ctx, s.ID); err == nil {
+			takenAt = takenAt.Add(min(0, state.FrozenBefore.Start(s.Zone).Sub(s.Retention.Cutoff(takenAt))))
+		} else if !db.IsMissing(err) {
+			return takenAt, err
+		}
+	}
+	return takenAt, err
 }

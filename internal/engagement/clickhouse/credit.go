@@ -46,8 +46,8 @@ func (c counter) Credit(
 		day, goals = "date", "arrayPushFront(goals, "+none+")"
 	}
 	conversions := and("converts", "toUInt16(date) IN "+wire.Array(&s.Args, "Int32", asked.Days, func(d calendar.Day) string { return strconv.Itoa(int(d)) }))
-	return s.shardedUntil(ctx, fmt.Sprintf(creditSQL,
-		s.Int(asked.Window.Milliseconds()), day, goals, cents, s.rows, conversions,
+	return s.each(ctx, fmt.Sprintf(creditSQL,
+		s.Int(asked.Window.Milliseconds()), day, goals, cents, rangeRows, conversions,
 		s.values(asked.By), has(asked.Touch), has(asked.Landing), s.meets(asked.Touch|asked.Landing, asked.Where), none,
 	), func(r *wire.Reader) error {
 		day, goal, value := r.Day(), r.Text(), r.Text()

@@ -29,7 +29,7 @@ func (q *query) delete(ctx context.Context, t *table, where string) error {
 func (s *Server) awaitRemoval(ctx context.Context) error {
 	q := s.query()
 	here := "database = " + q.String(s.database)
-	if err := q.awaitGone(ctx, "concat(hostName(), path)", "parts", and(here, "_state != 'Active'")); err != nil {
+	if err := q.awaitGone(ctx, "concat(hostName(), '/', table, '/', name)", "parts", and(here, "_state != 'Active'")); err != nil {
 		return err
 	}
 	var detached int64
@@ -49,8 +49,17 @@ func (s *Store) beforeDeletingRows(ctx context.Context, siteID int32) error {
 	return db.New(s.pool).ClickHouseSiteSave(ctx, siteID, noRevision, foldVersion)
 }
 
-// PurgeSite removes all that is here of a site that takes no new event here.
+// PurgeSite removes all that is here of a site that takes no new event here. It waits for a backup, which may be reading that.
 func (s *Store) PurgeSite(ctx context.Context, siteID int32) error {
+	return db.Write(ctx, s.pool, func(tx *db.Tx) error {
+		if err := tx.Lock(ctx, db.ClickHouseExpiryLock); err != nil {
+			return err
+		}
+		return s.purgeSite(ctx, siteID)
+	})
+}
+
+func (s *Store) purgeSite(ctx context.Context, siteID int32) error {
 	return s.changing(ctx, func() error {
 		// Under the site's lock, no step of it is under way.
 		err := rounds.Locked(ctx, s.pool, siteID, db.WaitIfLocked, func(*db.Tx) error {

@@ -2,6 +2,7 @@ package clickhouse
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,8 +23,9 @@ func (s *Store) ShutOutLateWrites(ctx context.Context) error {
 // erasing is the deletion of some visitors of one site.
 type erasing struct {
 	*Store
-	q    *query
-	site *site.Site
+	q          *query
+	site       *site.Site
+	visitorIDs []string
 	// theirs is the condition that a row of any table is one of theirs.
 	theirs, others string
 }
@@ -33,7 +35,7 @@ type erasing struct {
 func (s *Store) Purge(ctx context.Context, of *site.Site, visitorIDs []string) error {
 	q := s.query()
 	visitors := s.amongVisitors(q, visitorIDs)
-	e := &erasing{Store: s, q: q, site: of, theirs: and(q.ofSite(of.ID), visitors), others: "NOT (" + visitors + ")"}
+	e := &erasing{Store: s, q: q, site: of, visitorIDs: visitorIDs, theirs: and(q.ofSite(of.ID), visitors), others: "NOT (" + visitors + ")"}
 	err := s.changing(ctx, func() (err error) {
 		for _, step := range []func(context.Context) error{s.fence, e.cancelReturns, e.replaceFacts, e.unpin, e.forgetNames, e.deleteRows} {
 			if err := step(ctx); err != nil {
@@ -58,13 +60,21 @@ func (e *erasing) cancelReturns(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
+	done, err := db.New(e.pool).ErasureListReturnsCancelled(ctx, e.site.ID)
+	if err != nil {
+		return err
+	}
+	cancelled := make([]uint64, len(done))
+	for i, hash := range done {
+		cancelled[i] = binary.BigEndian.Uint64(hash)
+	}
 	firsts := map[postgres.ScopeDay]content.Reach{}
-	err = retainedDays{e.Store, e.site}.eachNextVisit(ctx, e.q, e.theirs, state.FrozenBefore-1, false,
+	err = retainedDays{e.Store, e.site}.eachNextVisit(ctx, e.q, and(e.theirs, "visitor NOT IN "+e.q.visitors(cancelled)), state.FrozenBefore-1, false,
 		func(first postgres.ScopeDay, reach content.Reach) { addReach(firsts, first, reach) })
 	if err != nil || len(firsts) == 0 {
 		return err
 	}
-	return e.history.CancelReturns(ctx, e.site.ID, firsts)
+	return e.history.CancelReturns(ctx, e.site.ID, e.visitorIDs, firsts)
 }
 
 // replaceFacts gives the pages that they described the latest facts of anybody else.

@@ -26,7 +26,7 @@ func (c counter) Funnel(ctx context.Context, of *explore.Query, pass *explore.Fu
 		values = s.values(explore.Find(pass.By[0]))
 	}
 	window := (time.Duration(pass.WindowHours)*time.Hour).Milliseconds()*places*steps + places*steps/2
-	return s.shardedUntil(ctx, fmt.Sprintf(`SELECT value, reached, count() FROM (
+	return s.each(ctx, fmt.Sprintf(`SELECT value, reached, count() FROM (
 			SELECT windowFunnel(%[1]s)(moment, %[2]s) AS reached, argMinIf(row_values, moment, step = 0) AS first_values
 			FROM (
 				SELECT visitor, row_values, step, toUInt64((ms * %[3]d + n) * %[4]d + %[4]d - 1 - step) AS moment
@@ -34,6 +34,6 @@ func (c counter) Funnel(ctx context.Context, of *explore.Query, pass *explore.Fu
 				ARRAY JOIN bitPositionsToArray(fitting) AS step
 			) GROUP BY visitor HAVING reached > 0
 		) ARRAY JOIN arrayPushFront(first_values, %[9]s) AS value GROUP BY value, reached`,
-		s.Uint(uint64(window)), strings.Join(isStep, ", "), places, steps, values, strings.Join(fits, " + "), s.rows, and(s.kept().own, "fitting != 0"), none,
+		s.Uint(uint64(window)), strings.Join(isStep, ", "), places, steps, values, strings.Join(fits, " + "), rangeRows, and(s.kept().own, "fitting != 0"), none,
 	), func(r *wire.Reader) error { return fn(r.Text(), int(r.Uint(1)), r.Int()) })
 }

@@ -70,6 +70,9 @@ func TestADatabaseBelongsToOneInstallationAndThatToOneDatabase(t *testing.T) {
 	}
 	expectFailure(t, open(f.Database.URL, storetest.New(t, pgtest.Plain)), "belongs to another installation")
 	expectFailure(t, open(clickhousetest.New(t).URL, f.Primary), "has events in another")
+	f.Primary.Exec(t, "UPDATE site_stores SET home = 'postgres'")
+	expectFailure(t, open(f.Database.URL, f.Primary), "as after a restore without it")
+	f.Primary.Exec(t, "UPDATE site_stores SET home = 'clickhouse'")
 
 	// As after a release with a new dimension, and a Postgres that was set back to before an erasure.
 	f.erase(t, f.blog, erasure.Subject{ID: "nobody"})

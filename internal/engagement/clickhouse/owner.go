@@ -4,12 +4,14 @@ import (
 	"context"
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/dogear/dogear/db"
 	"github.com/dogear/dogear/internal/engagement/clickhouse/wire"
+	"github.com/dogear/dogear/internal/engagement/store"
 )
 
 // claim refuses a database that is another installation's, or is not the one that this installation has filled.
@@ -23,8 +25,10 @@ func (s *Store) claim(ctx context.Context) error {
 	err = s.query().whole(ctx, "SELECT DISTINCT fingerprint FROM $installation", func(r *wire.Reader) { owners = append(owners, r.Text()) })
 	own := hex.EncodeToString(s.key.Fingerprint())
 	switch {
-	case err != nil || slices.Equal(owners, []string{own}):
+	case err != nil:
 		return err
+	case slices.Equal(owners, []string{own}):
+		return s.refuseStrays(ctx)
 	case len(owners) > 0:
 		return fmt.Errorf("the database %s belongs to another installation of Dogear: name a new one", s.database)
 	case len(filled) > 0:
@@ -35,6 +39,27 @@ func (s *Store) claim(ctx context.Context) error {
 	row.Uint(8, 0)
 	row.String(own)
 	return s.insert(ctx, &installationTable, row)
+}
+
+// refuseStrays fails if there are events of a site that Postgres does not know to be here. Erasures have passed those by.
+func (s *Store) refuseStrays(ctx context.Context) error {
+	// Twice, since a site may have come between reading the places and the events.
+	for suspect := int32(0); ; {
+		places, err := store.ReadPlaces(ctx, db.New(s.pool))
+		if err != nil {
+			return err
+		}
+		maps.DeleteFunc(places, func(_ int32, place store.Place) bool { return !place.Has(store.ClickHouse) })
+		q, stray := s.query(), int32(0)
+		err = q.whole(ctx, "SELECT DISTINCT site FROM $events WHERE site NOT IN "+wire.Numbers(&q.Args, "Int32", slices.Collect(maps.Keys(places))),
+			func(r *wire.Reader) { stray = max(stray, int32(r.Uint(4))) })
+		if err != nil || stray == 0 {
+			return err
+		} else if stray == suspect {
+			return fmt.Errorf("the database %s has events that this installation no longer follows, as after a restore without it: drop that database", s.database)
+		}
+		suspect = stray
+	}
 }
 
 // HasAnyEvents reports whether the database has any, of whichever installation.

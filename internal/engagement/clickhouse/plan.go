@@ -18,8 +18,9 @@ import (
 const (
 	// stepEvents is about how many new events one step folds, in well under rounds.PassTime.
 	stepEvents = 40_000
-	// replicaLag is how long a replica may lack an insert and still answer.
-	replicaLag = 5 * time.Second
+	// A replica that is staleSeconds behind is not read. So none that answers lacks an insert from replicaLag ago.
+	staleSeconds = 3
+	replicaLag   = 5 * time.Second
 	// foldRules is raised by a change that gives stored events other rows here, and not in Postgres too.
 	foldRules = 1
 )
@@ -70,10 +71,11 @@ func (s *Store) plan(ctx context.Context, ifLocked db.IfLocked) error {
 }
 
 // readClock returns a time before which no event is still to appear: an insert that is under way has its time already.
+// A server that is down has no insert that will be acknowledged.
 func (p *planning) readClock(ctx context.Context) (complete time.Time, err error) {
 	q := p.query()
 	complete = lastTime
-	err = q.everywhere(ctx, "SELECT now64(3), maxIf(elapsed, "+q.inserting(eventsTable.name)+") FROM system.processes", func(r *wire.Reader) {
+	err = q.onThoseUp(ctx, "SELECT now64(3), maxIf(elapsed, "+q.inserting(eventsTable.name)+") FROM system.processes", func(r *wire.Reader) {
 		now := r.Time()
 		oldest := now.Add(-time.Duration(r.Float() * float64(time.Second))).Truncate(time.Millisecond)
 		p.until = slices.MaxFunc([]time.Time{p.until, now}, time.Time.Compare)
@@ -100,6 +102,12 @@ func (p *planning) addSteps(ctx context.Context, since time.Time) error {
 	}
 	// Read last, so that it has every site that has events.
 	sites, err := site.NewRegistry(p.pool).List(ctx)
+	// Before any step is changed: this waits for a site's workers, and they would wait for those steps.
+	for i := 0; err == nil && i < len(sites); i++ {
+		if rules, known := planned[sites[i].ID]; rules.Revision != sites[i].Revision && (known || counts[sites[i].ID] != nil) {
+			err = p.prepareHistory(ctx, sites[i])
+		}
+	}
 	for i := 0; err == nil && i < len(sites); i++ {
 		of := sites[i]
 		rules, known := planned[of.ID]
@@ -116,11 +124,17 @@ func (p *planning) addSteps(ctx context.Context, since time.Time) error {
 	return err
 }
 
-// follow notes the rules by which a site is folded from now on. Postgres gives a new site its horizon, and frozen pages their types.
-func (p *planning) follow(ctx context.Context, of *site.Site) error {
-	if err := p.history.FollowSettings(ctx, of.ID); err != nil {
-		return err
+// prepareHistory has Postgres give a new site its horizon, and frozen pages their types, unless it has.
+func (p *planning) prepareHistory(ctx context.Context, of *site.Site) error {
+	state, err := p.tx.RollupStateGet(ctx, of.ID)
+	if db.IsMissing(err) || (err == nil && state.Revision < of.Revision) {
+		return p.history.FollowSettings(ctx, of.ID)
 	}
+	return err
+}
+
+// follow notes the rules by which a site is folded from now on.
+func (p *planning) follow(ctx context.Context, of *site.Site) error {
 	return p.tx.ClickHouseSiteSave(ctx, of.ID, of.Revision, foldVersion)
 }
 

@@ -58,17 +58,28 @@ func (q *query) sharded(ctx context.Context, sql string, row func(*wire.Reader))
 // shardedUntil is sharded, and stops at row's first error.
 func (q *query) shardedUntil(ctx context.Context, sql string, row func(*wire.Reader) error) error {
 	if sql = withTables(sql, q.local); q.cluster != "" {
-		sql = "SELECT * FROM cluster('" + q.cluster + "', view(" + sql + "))"
+		// cluster() takes the first replica that answers, however far behind it is.
+		behind := "(SELECT max(absolute_delay) FROM system.replicas WHERE database = " + q.String(q.database) + ") >= " + strconv.Itoa(staleSeconds)
+		sql = "SELECT * FROM cluster('" + q.cluster + "', view(SELECT * FROM (" + sql + ") WHERE NOT throwIf(" + behind + ", 'this replica is behind')))"
 	}
 	return q.client.Each(ctx, sql, &q.Args, row)
 }
 
 // everywhere runs a query of system tables on each server, and gives the rows of all.
 func (q *query) everywhere(ctx context.Context, sql string, row func(*wire.Reader)) error {
-	if q.cluster != "" {
-		sql = "SELECT * FROM clusterAllReplicas('" + q.cluster + "', view(" + sql + "))"
+	return q.client.Each(ctx, q.onEachServer(sql), &q.Args, unfailing(row))
+}
+
+// onThoseUp is everywhere, without the servers that are down.
+func (q *query) onThoseUp(ctx context.Context, sql string, row func(*wire.Reader)) error {
+	return q.client.Each(ctx, q.onEachServer(sql)+" SETTINGS skip_unavailable_shards = 1", &q.Args, unfailing(row))
+}
+
+func (s *Server) onEachServer(sql string) string {
+	if s.cluster == "" {
+		return sql
 	}
-	return q.client.Each(ctx, sql, &q.Args, unfailing(row))
+	return "SELECT * FROM clusterAllReplicas('" + s.cluster + "', view(" + sql + "))"
 }
 
 func unfailing(row func(*wire.Reader)) func(*wire.Reader) error {

@@ -1,10 +1,12 @@
 package clickhouse_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -16,6 +18,7 @@ import (
 	"github.com/dogear/dogear/internal/engagement/report"
 	"github.com/dogear/dogear/internal/listing"
 	"github.com/dogear/dogear/internal/testkit/bruteforce"
+	"github.com/dogear/dogear/internal/testkit/clickhousetest"
 	"github.com/dogear/dogear/internal/testkit/pgtest"
 	"github.com/dogear/dogear/internal/testkit/storetest"
 	"github.com/dogear/dogear/internal/workspace/erasure"
@@ -66,7 +69,16 @@ func TestBothStoresAnswerAlikeAcrossTheHorizonAndAfterAnErasure(t *testing.T) {
 	t.Parallel()
 	primary := storetest.New(t, pgtest.Plain)
 	here := primary.Site(t, "here", "Asia/Kathmandu")
-	f := fixture{Spread: storetest.AddClickHouse(t, primary)}
+	var failing atomic.Bool
+	database := clickhousetest.New(t)
+	proxy := database.Proxy(t)
+	proxy.Rewrite = func(body []byte) []byte {
+		if failing.Load() {
+			return bytes.Replace(body, []byte("DELETE WHERE"), []byte("DELETE NOTHING"), 1)
+		}
+		return body
+	}
+	f := fixture{Spread: storetest.AddClickHouseAt(t, primary, database, proxy, proxy.URL)}
 	there, days := f.Site(t, "there", "Asia/Kathmandu"), f.LastDays(here, 5)
 	days.To++
 	events := slices.Concat(bruteforce.Generate(storetest.Seeded(1), here, days, 500), bruteforce.GenerateVisits(storetest.Seeded(2), here, days, 400))
@@ -85,9 +97,14 @@ func TestBothStoresAnswerAlikeAcrossTheHorizonAndAfterAnErasure(t *testing.T) {
 	f.Advance(calendar.DefaultRetention - 3*day)
 	must(t, f.Stores.Expire(t.Context()))
 	compare("with some days frozen")
-	for _, s := range []*site.Site{here, there} {
-		f.erase(t, s, erasure.Subject{ID: bruteforce.VisitorID(1)})
-	}
+	// In ClickHouse the first try fails at its first delete, after Postgres has changed the frozen days.
+	f.erase(t, here, erasure.Subject{ID: bruteforce.VisitorID(1)})
+	_, err := f.Erasures(t).Erase(t.Context(), there, erasure.Subject{ID: bruteforce.VisitorID(1)})
+	must(t, err)
+	failing.Store(true)
+	expectFailure(t, f.Erasures(t).FinishPending(t.Context()), "SYNTAX_ERROR")
+	failing.Store(false)
+	f.erase(t, there)
 	compare("after an erasure")
 	f.Advance(6 * day)
 	must(t, f.Stores.Expire(t.Context()))
@@ -101,7 +118,7 @@ func TestBothStoresAnswerAlikeAcrossTheHorizonAndAfterAnErasure(t *testing.T) {
 func TestUsersTextStaysText(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
-	texts := []string{`'); DROP TABLE events; --`, `\`, `\'`, `{p0:String}`, "$events", "%_.*(", "ÄÖ ünï"}
+	texts := []string{`'); DROP TABLE events; --`, `\`, `\'`, `{p0:String}`, "$events", "%_.*(", "ÄÖ ünï", "İstanbul", "ΟΔΟΣ"}
 	var events []event.Event
 	for i, text := range texts {
 		e := storetest.Pageview(f.blog, text, f.Now().Add(-day))
@@ -140,6 +157,26 @@ func TestAuthorsOfManyPagesAreCounted(t *testing.T) {
 	f.RollUp(t)
 	of := explore.Selection{Range: f.LastDays(f.blog, 2), Where: []explore.Condition{storetest.Is("AUTHOR", "Desk 0", "Desk 1")}}
 	if rows, _ := storetest.Explore(t, f.Reports, f.blog, of, "AUTHOR"); len(rows) != 3 || rows["Desk 1"]["views"] != int64(1000) {
+		t.Errorf("the rows are %v", rows)
+	}
+}
+
+func TestTheMostGoalsFitOneStatementWithTheMostConditions(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.Append(t, storetest.Pageview(f.blog, "1", f.Now().Add(-day)))
+	f.RollUp(t)
+	others := func(number, count int, scope explore.Scope) (where []explore.Condition) {
+		for i := range count {
+			where = append(where, explore.Condition{Dimension: explore.Page, Op: explore.IsNot, Scope: scope, Values: []string{fmt.Sprint("/", number, "/", i)}})
+		}
+		return where
+	}
+	for i := range explore.MaxGoals {
+		f.blog = f.AddGoal(t, f.blog, fmt.Sprint("Goal ", i), others(i, 5, explore.EventScope)...)
+	}
+	of := explore.Selection{Range: f.LastDays(f.blog, 2), Where: others(-1, explore.MaxConditions, explore.VisitorScope)}
+	if rows, _ := storetest.Explore(t, f.Reports, f.blog, of, explore.Goal); rows["Goal 59"]["conversions"] != int64(1) {
 		t.Errorf("the rows are %v", rows)
 	}
 }

@@ -1,13 +1,16 @@
 package clickhouse_test
 
 import (
+	"context"
 	"fmt"
 	"testing"
 	"time"
 
+	"github.com/dogear/dogear/db"
 	"github.com/dogear/dogear/internal/engagement/event"
 	"github.com/dogear/dogear/internal/engagement/explore"
 	"github.com/dogear/dogear/internal/testkit/storetest"
+	"github.com/dogear/dogear/internal/workspace/rounds"
 )
 
 func (f fixture) totals(t *testing.T, metrics ...string) (figures []any) {
@@ -94,4 +97,21 @@ func TestTheAgeOfTheRollupIsThatOfTheOldestEventItLacks(t *testing.T) {
 	if err != nil || before < 20*time.Millisecond || before > time.Minute || after != 0 {
 		t.Errorf("the age was %s, and after the rollup %s: %v", before, after, err)
 	}
+}
+
+// A prune and an import's undo hold a site's lock for as long as their mutations take.
+func TestASiteThatIsBeingDeletedFromHoldsUpNoOther(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	locked := f.Site(t, "locked", "UTC")
+	f.Append(t, storetest.Pageview(locked, "1", f.Now()))
+	f.RollUp(t)
+	f.Append(t, storetest.Pageview(f.blog, "1", f.Now()))
+	must(t, rounds.Locked(t.Context(), f.Primary.Pool, locked.ID, db.WaitIfLocked, func(*db.Tx) error {
+		f.Primary.Exec(t, "UPDATE clickhouse_sites SET revision = 0")
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		return f.ClickHouse.RollUpFor(ctx, 3*time.Second)
+	}))
+	storetest.ExpectSame(t, "views", "[1]", fmt.Sprint(f.totals(t, "views")))
 }

@@ -1,11 +1,13 @@
 package clickhouse
 
 import (
+	"context"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/dogear/dogear/internal/engagement/clickhouse/wire"
 	"github.com/dogear/dogear/internal/engagement/explore"
 )
 
@@ -22,9 +24,25 @@ func has(flags explore.Flags) string { return "bitAnd(flags, " + strconv.Itoa(in
 type selection struct {
 	*query
 	of *explore.Query
-	// rows is the range's, each with all its goals and whether it converts. present are those of their events that the fences leave.
-	rows    string
+	// present are those events of the rows that the fences leave.
 	present mask
+	// subqueries are named once, since a server limits the length of a statement.
+	subqueries []string
+}
+
+// rangeRows names the rows of a selection's range, each with all its goals and whether it converts.
+const rangeRows = "range_rows"
+
+// each runs a query that may use the selection's names, as shardedUntil does.
+func (s *selection) each(ctx context.Context, sql string, row func(*wire.Reader) error) error {
+	return s.shardedUntil(ctx, "WITH "+strings.Join(s.subqueries, ", ")+" "+sql, row)
+}
+
+// named returns the name of a subquery.
+func (s *selection) named(sql string) string {
+	name := "owners_" + strconv.Itoa(len(s.subqueries))
+	s.subqueries = append(s.subqueries, name+" AS ("+sql+")")
+	return name
 }
 
 // mask is two conditions: that a row's own event is among some, and that its followers are, if it has any.
@@ -50,24 +68,24 @@ func (c counter) selection(of *explore.Query) *selection {
 	if !of.Until.IsZero() {
 		where = and(where, or("date < "+s.Day(of.Range.To), "ms <= "+s.Int(of.Until.UnixMilli())))
 	}
-	goals, converts := s.goals()
-	s.rows = "(SELECT *, " + goals + " AS goals, " + converts + " AS converts FROM $folded_rows FINAL WHERE " + where + ")"
+	s.subqueries = []string{rangeRows + " AS (" + s.withGoals() + " FROM $folded_rows FINAL WHERE " + where + ")"}
 	s.present = s.passingAll(of.Where, true)
 	return s
 }
 
-func (s *selection) goals() (goals, converts string) {
+// withGoals starts a SELECT of every column, and of goals and converts.
+func (s *selection) withGoals() string {
 	names, counted := []string{"toString(GOAL)"}, []string{has(explore.IsConversion)}
 	if s.of.Goal != nil {
 		counted[0] = "GOAL = " + s.String(*s.of.Goal)
 	}
-	for _, goal := range s.of.Goals {
-		met := s.meets(explore.IsView|explore.IsAction, goal.Where)
-		if names = append(names, "if("+met+", "+s.String(goal.Name)+", "+none+")"); s.of.Goal == nil || *s.of.Goal == goal.Name {
+	for i, goal := range s.of.Goals {
+		met := "meets_" + strconv.Itoa(i)
+		if names = append(names, "if(("+s.meets(explore.IsView|explore.IsAction, goal.Where)+" AS "+met+"), "+s.String(goal.Name)+", "+none+")"); s.of.Goal == nil || *s.of.Goal == goal.Name {
 			counted = append(counted, met)
 		}
 	}
-	return "arrayDistinct(arrayFilter(goal -> goal != " + none + ", [" + strings.Join(names, ", ") + "]))", or(counted...)
+	return "SELECT *, arrayDistinct(arrayFilter(goal -> goal != " + none + ", [" + strings.Join(names, ", ") + "])) AS goals, " + or(counted...) + " AS converts"
 }
 
 // meets is the condition that a row has one of those flags, and that its own event passes all of where. A tracked link meets none.
@@ -100,7 +118,7 @@ func (s *selection) passing(c *explore.Condition) mask {
 	}
 	if c.Scope != explore.EventScope {
 		owner := ownerOf(c.Scope)
-		whole := owner + " IN (SELECT " + owner + " FROM " + s.rows + " WHERE " + fit.and(s.present).any() + ")"
+		whole := owner + " IN " + s.named("SELECT "+owner+" FROM "+rangeRows+" WHERE "+fit.and(s.present).any())
 		fit = mask{whole, whole}
 	}
 	if c.Negative() {
@@ -155,7 +173,8 @@ func (s *selection) compare(value string, c *explore.Condition) string {
 	if c.Op == explore.StartsWith {
 		pattern = "^" + pattern
 	}
-	return and(value+" != "+none, "match(lowerUTF8("+value+"), "+s.String(pattern)+")")
+	// ClickHouse lowers these two by their context, and Go does not.
+	return and(value+" != "+none, "match(lowerUTF8(replaceAll(replaceAll("+value+", 'İ', 'i'), 'Σ', 'σ')), "+s.String(pattern)+")")
 }
 
 // value returns a row's value, which may be none. For a dimension with several, it returns an array of them.

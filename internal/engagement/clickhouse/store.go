@@ -75,7 +75,7 @@ func (s *Server) settings() url.Values {
 			"mutations_sync": "2",
 			// Reads go where writes went, unless that replica is down or behind.
 			"load_balancing": "in_order", "prefer_localhost_replica": "0",
-			"max_replica_delay_for_distributed_queries": "1", "fallback_to_stale_replicas_for_distributed_queries": "0",
+			"max_replica_delay_for_distributed_queries": strconv.Itoa(staleSeconds), "fallback_to_stale_replicas_for_distributed_queries": "0",
 			// A shard gets a query with its parameters written out.
 			"max_query_size": strconv.Itoa(256 << 20),
 		} {

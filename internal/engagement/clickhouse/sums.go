@@ -33,7 +33,7 @@ func (c counter) Sums(ctx context.Context, of *explore.Query, fn func(int, []str
 		}
 		all.Go(func() error {
 			s, keys := c.selection(of), make([]string, len(g.By))
-			return s.shardedUntil(ctx, s.sums(g), func(r *wire.Reader) error {
+			return s.each(ctx, s.sums(g), func(r *wire.Reader) error {
 				for i := range keys {
 					keys[i] = r.Text()
 				}
@@ -57,7 +57,7 @@ func (c counter) Sums(ctx context.Context, of *explore.Query, fn func(int, []str
 func (s *selection) sums(g explore.Grouping) string {
 	kept := s.kept()
 	// own is whether a kept row is so for its own event, and not only for its followers.
-	from, own := s.rows+" WHERE "+kept.any(), "true"
+	from, own := rangeRows+" WHERE "+kept.any(), "true"
 	if kept.own != kept.followers {
 		own = "own"
 	}
@@ -143,6 +143,6 @@ func readHistogram(r *wire.Reader) content.Histogram {
 
 func (c counter) Kept(ctx context.Context, of *explore.Query, fn func(int64, uint32) error) error {
 	s := c.selection(of)
-	return s.shardedUntil(ctx, "SELECT ms, id_start FROM "+s.rows+" WHERE "+and("id_start != 0", s.kept().own),
+	return s.each(ctx, "SELECT ms, id_start FROM "+rangeRows+" WHERE "+and("id_start != 0", s.kept().own),
 		func(r *wire.Reader) error { return fn(r.Int(), uint32(r.Uint(4))) })
 }

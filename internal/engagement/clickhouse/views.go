@@ -32,7 +32,7 @@ func (c counter) Views(ctx context.Context, of *explore.Query, grain explore.Vie
 		source = "if(ms >= " + s.Int(firstMs(grain.SourcesFrom)) + ", SOURCE, '')"
 	}
 	var view explore.View
-	return s.shardedUntil(ctx, "SELECT ADDRESS, "+source+" AS its_source, "+has(explore.IsFinish)+" AS finished, min(ms), count() FROM "+s.rows+
+	return s.each(ctx, "SELECT ADDRESS, "+source+" AS its_source, "+has(explore.IsFinish)+" AS finished, min(ms), count() FROM "+rangeRows+
 		" WHERE "+and(has(explore.IsView), s.kept().own)+" GROUP BY ADDRESS, its_source, finished, "+alike, func(r *wire.Reader) error {
 		view.Address = append(view.Address[:0], r.Bytes(r.Len())...)
 		view.Source = append(view.Source[:0], r.Bytes(r.Len())...)

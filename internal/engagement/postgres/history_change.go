@@ -197,11 +197,14 @@ func (s *Store) CorrectCreditFrom(ctx context.Context, siteID int32, retained Re
 }
 
 // CancelReturns comes before visitors are erased in the home of a site that is elsewhere. firsts counts
-// them by the first retained day on which they were in each scope: see tally.Ledger.CancelFrozenReturns.
-func (s *Store) CancelReturns(ctx context.Context, siteID int32, firsts map[ScopeDay]content.Reach) error {
+// them by the first retained day on which they were in each scope: see tally.Ledger.CancelFrozenReturns. Their erasures note that it is done.
+func (s *Store) CancelReturns(ctx context.Context, siteID int32, visitorIDs []string, firsts map[ScopeDay]content.Reach) error {
 	return s.changeRollups(ctx, siteID, func(r *rollup) error {
 		if !r.away {
 			return nil
+		}
+		if err := r.tx.ErasureSetReturnsCancelled(ctx, siteID, column(visitorIDs, func(id *string) []byte { return s.key.Hash(*id) })); err != nil {
+			return err
 		}
 		ledger := tally.NewLedger(noScope, r.horizon())
 		for first, reach := range firsts {

@@ -151,8 +151,8 @@ func TestEveryLineIsAccountedFor(t *testing.T) {
 func TestAFileOfSeveralBatches(t *testing.T) {
 	r := newRun()
 	r.expect(t, JSONLines(blog), "", "{0 0 map[]}")
-	r.expect(t, JSONLines(blog), lines(batchSize), "{2000 0 map[]}")
-	r.expect(t, JSONLines(blog), lines(batchSize+1), "{1 0 map[already stored:2000]}")
+	r.expect(t, JSONLines(blog), lines(usualBatch), "{2000 0 map[]}")
+	r.expect(t, JSONLines(blog), lines(usualBatch+1), "{1 0 map[already stored:2000]}")
 }
 
 func TestADamagedFileKeepsWhatCameBefore(t *testing.T) {

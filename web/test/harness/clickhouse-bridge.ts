@@ -24,9 +24,11 @@ interface Engine {
 
 const [packages = "", dataDir = "", port = "0"] = process.argv.slice(2);
 const engine: Engine = createRequire(`${packages}/`)("./node_modules/chdb/dist/loader.js").loadNative();
-const connect = () => engine.CreateConnection(dataDir, [`--config-file=${import.meta.dirname}/clickhouse.xml`]);
+const connect = () =>
+  engine.CreateConnection(dataDir, [`--config-file=${import.meta.dirname}/clickhouse.xml`]);
 
-/** A server's default for one field of a request, so that what it would refuse fails here too. */
+/** A server's defaults for the fields of a request, so that what it would refuse fails here too. */
+const maxFields = 1000;
 const maxFieldBytes = 128 * 1024;
 /** These are for the HTTP interface, and are no settings. */
 const ownFields = ["query", "database", "default_format", "wait_end_of_query"];
@@ -46,13 +48,16 @@ async function read(request: IncomingMessage): Promise<{ fields: Map<string, str
 async function run(connection: Connection, fields: Map<string, string>, body: Buffer): Promise<Buffer> {
   const parameters: Record<string, string> = {};
   const settings: string[] = [];
+  if (fields.size > maxFields) throw new Error("Too many form fields");
   for (const [name, value] of fields) {
     if (Buffer.byteLength(value) > maxFieldBytes) throw new Error(`Field value too long: ${name}`);
     if (name.startsWith("param_")) parameters[name.slice("param_".length)] = value;
     else if (!ownFields.includes(name)) settings.push(`${name} = '${value}'`);
   }
-  if (fields.has("database")) await engine.QueryAsyncConnection(connection, `USE ${fields.get("database")}`, "Null");
-  if (settings.length > 0) await engine.QueryAsyncConnection(connection, `SET ${settings.join(", ")}`, "Null");
+  if (fields.has("database"))
+    await engine.QueryAsyncConnection(connection, `USE ${fields.get("database")}`, "Null");
+  if (settings.length > 0)
+    await engine.QueryAsyncConnection(connection, `SET ${settings.join(", ")}`, "Null");
   const sql = fields.get("query");
   if (sql !== undefined && body.length > 0) {
     // Data that follows a statement would end at its first empty line.
@@ -73,7 +78,9 @@ const server = createServer({ keepAliveTimeout: 30_000 }, async (request, respon
   } catch (error) {
     const { message } = error as Error;
     console.error(message.slice(0, 2000));
-    response.writeHead(500, { "X-ClickHouse-Exception-Code": /Code: (\d+)/.exec(message)?.[1] ?? "1000" }).end(message);
+    response
+      .writeHead(500, { "X-ClickHouse-Exception-Code": /Code: (\d+)/.exec(message)?.[1] ?? "1000" })
+      .end(message);
   } finally {
     engine.CloseConnection(connection);
   }
@@ -81,4 +88,6 @@ const server = createServer({ keepAliveTimeout: 30_000 }, async (request, respon
 
 // The engine, with its merges, lasts for as long as one connection does.
 connect();
-server.listen(Number(port), "127.0.0.1", () => console.log(`http://127.0.0.1:${(server.address() as AddressInfo).port}`));
+server.listen(Number(port), "127.0.0.1", () =>
+  console.log(`http://127.0.0.1:${(server.address() as AddressInfo).port}`),
+);

@@ -12,7 +12,11 @@ import (
 )
 
 // Args are the values of statements. Each method takes one, and returns the SQL that stands for it. The zero Args has none.
-type Args struct{ values []string }
+type Args struct {
+	values []string
+	// numbers has each one's place. It is sent once however often it is taken, since a server limits a request's fields.
+	numbers map[string]int
+}
 
 var placeholder = regexp.MustCompile(`\{p(\d+):`)
 
@@ -31,8 +35,15 @@ func (a *Args) in(sql string) iter.Seq2[string, string] {
 }
 
 func (a *Args) add(columnType, text string) string {
-	a.values = append(a.values, text)
-	return fmt.Sprintf("{p%d:%s}", len(a.values)-1, columnType)
+	if a.numbers == nil {
+		a.numbers = map[string]int{}
+	}
+	number, known := a.numbers[text]
+	if !known {
+		number = len(a.values)
+		a.numbers[text], a.values = number, append(a.values, text)
+	}
+	return fmt.Sprintf("{p%d:%s}", number, columnType)
 }
 
 // escapes suit both a parameter by itself, which is read as a field of TSV, and a quoted one in an array.

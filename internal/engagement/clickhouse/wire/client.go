@@ -55,16 +55,21 @@ func Is(err error, names ...string) bool {
 
 var errorName = regexp.MustCompile(`\(([A-Z_]{5,})\)(?: \(version [^\n]*)?\s*$`)
 
-// Exec runs a statement that returns no rows.
+// Exec runs a statement, and drops what it answers: one that is ON CLUSTER has a row for each server.
 func (c *Client) Exec(ctx context.Context, sql string, args *Args) error {
-	return c.sendForm(ctx, url.Values{}, sql, args, func(*Reader) error { return nil })
+	return c.sendForm(ctx, url.Values{}, sql, args, discard)
 }
 
 // Each runs a query, and has row read each of its rows. It stops at the first error.
 func (c *Client) Each(ctx context.Context, sql string, args *Args, row func(*Reader) error) error {
 	// A server ends only a read-only query when its client has gone.
 	fields := url.Values{"default_format": {"RowBinary"}, "readonly": {"2"}, "cancel_http_readonly_queries_on_client_close": {"1"}}
-	return c.sendForm(ctx, fields, sql, args, row)
+	return c.sendForm(ctx, fields, sql, args, func(answer io.Reader) error { return ReadAll(answer, row) })
+}
+
+func discard(answer io.Reader) error {
+	_, err := io.Copy(io.Discard, answer)
+	return err
 }
 
 // Insert returns once rows are stored in those columns of a table. After an error they may be, or may yet be.
@@ -73,10 +78,10 @@ func (c *Client) Insert(ctx context.Context, table string, columns []string, row
 		return nil
 	}
 	sql := "INSERT INTO " + table + " (" + strings.Join(columns, ", ") + ") FORMAT RowBinary"
-	return c.send(ctx, url.Values{"query": {sql}}, "application/octet-stream", rows, func(*Reader) error { return nil })
+	return c.send(ctx, url.Values{"query": {sql}}, "application/octet-stream", rows, discard)
 }
 
-func (c *Client) sendForm(ctx context.Context, fields url.Values, sql string, args *Args, row func(*Reader) error) error {
+func (c *Client) sendForm(ctx context.Context, fields url.Values, sql string, args *Args, read func(io.Reader) error) error {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	// Writing to a buffer cannot fail.
@@ -85,10 +90,10 @@ func (c *Client) sendForm(ctx context.Context, fields url.Values, sql string, ar
 		_ = form.WriteField("param_"+name, value)
 	}
 	_ = form.Close()
-	return c.send(ctx, fields, form.FormDataContentType(), body.Bytes(), row)
+	return c.send(ctx, fields, form.FormDataContentType(), body.Bytes(), read)
 }
 
-func (c *Client) send(ctx context.Context, fields url.Values, contentType string, body []byte, row func(*Reader) error) error {
+func (c *Client) send(ctx context.Context, fields url.Values, contentType string, body []byte, read func(io.Reader) error) error {
 	maps.Copy(fields, c.settings)
 	// Otherwise a query that fails after its first rows has the status 200, and its error among them.
 	fields.Set("wait_end_of_query", "1")
@@ -107,7 +112,7 @@ func (c *Client) send(ctx context.Context, fields url.Values, contentType string
 	if response.StatusCode != http.StatusOK {
 		return refusalIn(response)
 	}
-	return ReadAll(response.Body, row)
+	return read(response.Body)
 }
 
 func refusalIn(response *http.Response) error {

@@ -38,6 +38,14 @@ func TestAnErrorNamesItsKindAndQuotesNothing(t *testing.T) {
 	}
 }
 
+func TestAStatementMayAnswerWithRows(t *testing.T) {
+	t.Parallel()
+	address, _ := url.Parse(clickhousetest.New(t).URL)
+	if err := wire.NewClient(address, nil).Exec(t.Context(), "SELECT * FROM numbers(3)", &wire.Args{}); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestARowThatIsCutShortIsAnError(t *testing.T) {
 	t.Parallel()
 	var row wire.Rows
