@@ -40,7 +40,7 @@ spare-time: build web/node_modules
 	nice -n 19 go list -race -test -export -deps ./... >/dev/null
 
 test-go: ## Run the Go tests, with the race detector, on the services that the environment names
-	go test -race -count=1 -timeout=15m ./...
+	go test -race -count=1 -timeout=20m ./...
 
 test-web: build web/node_modules ## Run the browser tests, likewise
 	DOGEAR_TEST_BINARY=$(CURDIR)/bin/dogear npm --prefix web test

@@ -37,7 +37,7 @@ func ParseDay(text string) (Day, error) {
 // because time.Date may answer with either side of a midnight that daylight
 // saving skips or repeats, as in Santiago and Havana.
 func (d Day) Start(zone *time.Location) time.Time {
-	const step, widestOffset = 15 * time.Minute, 15 * time.Hour
+	const step, widestOffset = Quarter, 15 * time.Hour
 	earliest := d.midnightUTC().Add(-widestOffset)
 	steps := sort.Search(int(2*widestOffset/step), func(i int) bool {
 		return DayOf(earliest.Add(time.Duration(i)*step), zone) >= d
@@ -62,3 +62,6 @@ func (d *Day) ScanDate(date pgtype.Date) error {
 	*d = DayOf(date.Time, time.UTC)
 	return nil
 }
+
+// Quarter is a quarter of an hour. Every zone's offset is a multiple of it, so no quarter lies in two days.
+const Quarter = 15 * time.Minute

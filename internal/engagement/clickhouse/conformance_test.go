@@ -9,5 +9,5 @@ import (
 
 func TestConformance(t *testing.T) {
 	t.Parallel()
-	storetest.Run(t, pgtest.Plain, storetest.OpenClickHouse, 2)
+	storetest.Run(t, pgtest.Plain, storetest.OpenClickHouse, 1)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/dogear/dogear/internal/calendar"
 	"github.com/dogear/dogear/internal/classify/content"
@@ -45,11 +46,11 @@ func optional(text string) *string {
 
 // allMetrics selects what readMetrics reads.
 var allMetrics = func() string {
-	sql := "sum(views), sum(shares), sum(downloads), sum(cta_clicks), sum(outbound_clicks), sum(conversions), "
+	sums := []string{"sum(views), sum(shares), sum(downloads), sum(cta_clicks), sum(outbound_clicks), sum(conversions)"}
 	for _, depth := range content.Depths {
-		sql += fmt.Sprintf("uniqExactIf(visitor, depth >= %d), ", depth)
+		sums = append(sums, fmt.Sprintf("uniqExactIf(visitor, depth >= %d)", depth))
 	}
-	return sql + histogram("engaged", "engaged >= 0")
+	return strings.Join(append(sums, histogram("engaged", "engaged >= 0")), ", ")
 }()
 
 func readMetrics(r *wire.Reader) (m content.Metrics) {

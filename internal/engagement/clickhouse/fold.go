@@ -49,7 +49,7 @@ func (s *Store) newFolding(tx *db.Tx, of *site.Site, horizon calendar.Day) *fold
 }
 
 func (f *folding) dayOf(at time.Time) calendar.Day {
-	quarter := at.Unix() / int64(quarterHour.Seconds())
+	quarter := at.Unix() / int64(calendar.Quarter.Seconds())
 	day, known := f.quarterDays[quarter]
 	if !known {
 		day = calendar.DayOf(at, f.site.Zone)

@@ -52,7 +52,7 @@ func (s *Store) Arrivals(ctx context.Context, of *site.Site, asked report.Arriva
 		add := func(way arrival.Arrival, sessions int64) {
 			counts.Add(way, len(way.Source)+len(way.Medium)+len(way.Campaign), sessions)
 		}
-		if err := d.History.Arrivals(ctx, asked, add); err != nil {
+		if err := d.Arrivals(ctx, asked, add); err != nil {
 			return nil, err
 		}
 		err := q.sharded(ctx, "SELECT "+wayOfArrival+", count() FROM $folded_rows FINAL WHERE arrival_channel != '' AND "+

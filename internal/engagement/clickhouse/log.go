@@ -17,7 +17,6 @@ const (
 	eventsPerPage = 5000
 	// eventsPerQuery is about how many ClickHouse sorts at once, unless one quarter hour has more.
 	eventsPerQuery = 100_000
-	quarterHour    = 15 * time.Minute
 	quarterOfEvent = "toDateTime64(toStartOfFifteenMinutes(ts), 3, 'UTC')"
 )
 

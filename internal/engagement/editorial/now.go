@@ -94,7 +94,7 @@ func (n *Now) Grain() explore.ViewGrain {
 	}
 	for _, day := range n.weekdays {
 		cuts = append(cuts, justAfter(day.sameTime), day.end)
-		for at := day.start; at.Before(day.end); at = at.Add(15 * time.Minute) {
+		for at := day.start; at.Before(day.end); at = at.Add(calendar.Quarter) {
 			if at.Equal(day.start) || at.In(n.clock.Now.Location()).Hour() != at.Add(-time.Minute).In(n.clock.Now.Location()).Hour() {
 				cuts = append(cuts, at)
 			}

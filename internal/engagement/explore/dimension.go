@@ -6,7 +6,6 @@ package explore
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/dogear/dogear/internal/calendar"
 	"github.com/dogear/dogear/internal/classify/content"
@@ -164,7 +163,7 @@ func (d *Dimension) periods(s *catalog, days calendar.Range) (periods []string) 
 		}
 		return periods
 	}
-	for at, end := days.Bounds(s.Zone); at.Before(end); at = at.Add(15 * time.Minute) {
+	for at, end := days.Bounds(s.Zone); at.Before(end); at = at.Add(calendar.Quarter) {
 		add(at.In(s.Zone).Format(hourLayout))
 	}
 	return periods

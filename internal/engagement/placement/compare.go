@@ -15,14 +15,12 @@ import (
 
 var errDiffer = errors.New("the stores differ")
 
-const quarterHour = 15 * time.Minute
-
 // span is some quarter hours in a row.
 type span struct{ start, end time.Time }
 
 // whole returns the time of the days that are not frozen, and will not be at once.
 func (m *moving) whole() span {
-	return span{max(m.horizon, m.Site.Horizon(m.now())).Start(m.Site.Zone), m.now().Add(time.Hour).Truncate(quarterHour)}
+	return span{max(m.horizon, m.Site.Horizon(m.now())).Start(m.Site.Zone), m.now().Add(time.Hour).Truncate(calendar.Quarter)}
 }
 
 // digests has those of each store, by the Unix second at which they start.
@@ -62,9 +60,9 @@ func (d digests) differing(in ...store.Kind) (spans []span) {
 	for _, start := range slices.Sorted(maps.Keys(starts)) {
 		differs, at := d[store.Postgres][start] != d[store.ClickHouse][start], time.Unix(start, 0).UTC()
 		if differs && follows {
-			spans[len(spans)-1].end = at.Add(quarterHour)
+			spans[len(spans)-1].end = at.Add(calendar.Quarter)
 		} else if differs {
-			spans = append(spans, span{at, at.Add(quarterHour)})
+			spans = append(spans, span{at, at.Add(calendar.Quarter)})
 		}
 		follows = differs
 	}
