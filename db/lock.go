@@ -37,7 +37,7 @@ var (
 	FoldPlanLock = Lock{lockClass, 10}
 	// ClickHouseChangeLock is held by whoever changes ClickHouse's tables, or deletes from them.
 	ClickHouseChangeLock = Lock{lockClass, 11}
-	// ClickHouseExpiryLock is shared by backups, and keeps ClickHouse's oldest days until they have them.
+	// ClickHouseExpiryLock is shared by backups, and keeps retention and purges from deleting what they have yet to read.
 	ClickHouseExpiryLock = Lock{lockClass, 12}
 )
 

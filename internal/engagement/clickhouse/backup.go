@@ -17,11 +17,8 @@ func (s *Server) Dump(ctx context.Context, siteIDs []int32, w io.Writer) (count 
 	var days []int64
 	q := s.query()
 	ofSites := "site IN " + wire.Numbers(&q.Args, "Int32", siteIDs)
-	err = q.whole(ctx, "SELECT DISTINCT toInt64(hour) AS h FROM $events WHERE "+ofSites+" ORDER BY h", func(r *wire.Reader) {
-		if day := r.Int() / 24; !slices.Contains(days, day) {
-			days = append(days, day)
-		}
-	})
+	err = q.whole(ctx, "SELECT DISTINCT toInt64(intDiv(hour, 24)) AS day FROM $events WHERE "+ofSites+" ORDER BY day",
+		func(r *wire.Reader) { days = append(days, r.Int()) })
 	var e event.Event
 	var row wire.Rows
 	// A day at a time, since ClickHouse keeps an answer on its disk until it is whole.

@@ -2,7 +2,6 @@ package clickhouse
 
 import (
 	"context"
-	"encoding/binary"
 	"fmt"
 	"maps"
 	"slices"
@@ -66,7 +65,7 @@ func (e *erasing) cancelReturns(ctx context.Context) error {
 	}
 	cancelled := make([]uint64, len(done))
 	for i, hash := range done {
-		cancelled[i] = binary.BigEndian.Uint64(hash)
+		cancelled[i] = keyOfHash(hash)
 	}
 	firsts := map[postgres.ScopeDay]content.Reach{}
 	err = retainedDays{e.Store, e.site}.eachNextVisit(ctx, e.q, and(e.theirs, "visitor NOT IN "+e.q.visitors(cancelled)), state.FrozenBefore-1, false,

@@ -44,7 +44,7 @@ func (s *Store) insertFacts(ctx context.Context, epoch int64, siteID int32, fact
 // eachFact gives fn the latest of each of those that meet a condition, the earliest first. They name no visitor.
 func (q *query) eachFact(ctx context.Context, where string, fn func(tally.FactKey, tally.Fact) error) error {
 	sql := "SELECT kind, path, host, argMax((value, ms, id), version) FROM $page_facts WHERE " + where + " GROUP BY kind, path, host ORDER BY max(version)"
-	return q.client.Each(ctx, withTables(sql, q.spread), &q.Args, func(r *wire.Reader) error { return fn(readFact(r)) })
+	return q.wholeUntil(ctx, sql, func(r *wire.Reader) error { return fn(readFact(r)) })
 }
 
 func readFact(r *wire.Reader) (tally.FactKey, tally.Fact) {

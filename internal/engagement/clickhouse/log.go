@@ -67,8 +67,7 @@ func (s *Store) EventsAt(ctx context.Context, siteID int32, keys []store.Key) (e
 // eachEvent gives fn those that meet a condition, in order of time.
 func (q *query) eachEvent(ctx context.Context, where string, fn func(*event.Event) error) error {
 	var e event.Event
-	sql := withTables("SELECT "+wholeEvent+" FROM $events FINAL WHERE "+where+" ORDER BY ts, id", q.spread)
-	return q.client.Each(ctx, sql, &q.Args, func(r *wire.Reader) error {
+	return q.wholeUntil(ctx, "SELECT "+wholeEvent+" FROM $events FINAL WHERE "+where+" ORDER BY ts, id", func(r *wire.Reader) error {
 		if readEvent(r, eventFields, &e); r.Err() != nil {
 			return r.Err()
 		}

@@ -47,7 +47,12 @@ func withTables(sql string, name func(table string) string) string {
 
 // whole runs a query over all shards. It may read only one table, once.
 func (q *query) whole(ctx context.Context, sql string, row func(*wire.Reader)) error {
-	return q.client.Each(ctx, withTables(sql, q.spread), &q.Args, unfailing(row))
+	return q.wholeUntil(ctx, sql, unfailing(row))
+}
+
+// wholeUntil is whole, and stops at row's first error.
+func (q *query) wholeUntil(ctx context.Context, sql string, row func(*wire.Reader) error) error {
+	return q.client.Each(ctx, withTables(sql, q.spread), &q.Args, row)
 }
 
 // sharded runs a query to its end on each shard, and gives the rows of all. No visitor is on two.
@@ -125,8 +130,10 @@ var lastTime = lastDay.Start(time.UTC)
 // A visitor is known in every table by 64 bits of the hash that a suppression record has. So no id stands in a
 // statement, and none in the record that ClickHouse keeps of an erasure.
 func visitorKey(hasher secret.Hasher, visitorID string) uint64 {
-	return binary.BigEndian.Uint64(hasher.Visitor(visitorID))
+	return keyOfHash(hasher.Visitor(visitorID))
 }
+
+func keyOfHash(hash []byte) uint64 { return binary.BigEndian.Uint64(hash) }
 
 func (q *query) visitors(keys []uint64) string { return wire.Numbers(&q.Args, "UInt64", keys) }
 

@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -50,7 +51,7 @@ func (e *Error) Error() string {
 // Is reports whether err is an Error with one of those names, such as UNKNOWN_TABLE.
 func Is(err error, names ...string) bool {
 	refusal, ok := errors.AsType[*Error](err)
-	return ok && strings.Contains(" "+strings.Join(names, " ")+" ", " "+refusal.Name+" ")
+	return ok && slices.Contains(names, refusal.Name)
 }
 
 var errorName = regexp.MustCompile(`\(([A-Z_]{5,})\)(?: \(version [^\n]*)?\s*$`)
