@@ -36,6 +36,7 @@ func Open(ctx context.Context, url string, size int32, options ...Option) (*pgxp
 		config.ConnConfig.RuntimeParams["application_name"] = "dogear"
 	}
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		registerArrays(conn.TypeMap())
 		for _, option := range options {
 			if err := option(ctx, conn); err != nil {
 				return err
