@@ -142,8 +142,9 @@ func (r *rollup) newChange(ctx context.Context, fold *tally.Fold) (*change, erro
 		return nil, err
 	}
 	return &change{
-		fresh:  fold.SessionPages(scopes, r.site.Classifier()),
-		ledger: tally.NewLedger(wholeSite, r.horizon()), rewrite: sessionPageRewrite{siteID: r.site.ID},
+		fresh:   fold.SessionPages(scopes, r.site.Classifier()),
+		ledger:  tally.NewLedger(wholeSite, r.horizon()),
+		rewrite: sessionPageRewrite{siteID: r.site.ID, added: make([]db.SessionPageAddParams, 0, fold.Len())},
 	}, r.offerTitles(ctx, fold, scopes)
 }
 
@@ -151,7 +152,7 @@ func (r *rollup) newChange(ctx context.Context, fold *tally.Fold) (*change, erro
 // are now. visits stand for rows that were not loaded: they say only on which days the visitor returned.
 func (c *change) replace(visitorID string, days []calendar.Day, old *storedPages, visits []tally.SessionPage) (before, after []tally.SessionPage) {
 	before, places := old.sorted()
-	after = c.fresh[visitorID]
+	after = slices.Grow(c.fresh[visitorID], len(before))
 	for _, page := range before {
 		if !slices.Contains(days, page.Day) {
 			after = append(after, page)
@@ -159,11 +160,8 @@ func (c *change) replace(visitorID string, days []calendar.Day, old *storedPages
 	}
 	tally.Sort(after)
 	tally.Link(after, before)
-	if !slices.EqualFunc(before, after, func(a, b tally.SessionPage) bool { return a.Equal(&b) }) {
-		c.ledger.Add(withVisits(before, visits), -1)
-		c.ledger.Add(withVisits(after, visits), +1)
-		c.rewrite.add(visitorID, before, places, after)
-	}
+	c.ledger.Replace(withVisits(before, visits), withVisits(after, visits))
+	c.rewrite.add(visitorID, before, places, after)
 	return before, after
 }
 

@@ -38,6 +38,7 @@ type sessionKey struct {
 
 type sessionDay struct {
 	sessionKey
+	pages                int
 	viewed, shareVisited bool
 	firstView            Moment
 	entry                arrival.Pageview
@@ -75,6 +76,7 @@ func (f *Fold) Add(day calendar.Day, e *event.Event) {
 	if isNew {
 		page = &pageDay{SessionPage: SessionPage{Day: day, SessionID: e.SessionID, Depth: NoVisit, EngagedSeconds: NoReading}}
 		f.pages[pageKey{session, e.Path}], f.paths[e.Path] = page, true
+		session.pages++
 	}
 	if isNew || at.before(page.first) {
 		page.first, page.Country, page.Device = at, e.Country, string(e.Agent.Device)
@@ -135,7 +137,14 @@ type Scopes struct {
 // SessionPages returns each visitor's rows, not yet sorted or linked. scopes has
 // an entry for each of Paths.
 func (f *Fold) SessionPages(scopes map[string]Scopes, classifier *arrival.Classifier) map[string][]SessionPage {
-	byVisitor := map[string][]SessionPage{}
+	sizes := make(map[string]int, len(f.sessions))
+	for _, session := range f.sessions {
+		sizes[session.visitorID] += session.pages
+	}
+	byVisitor := make(map[string][]SessionPage, len(sizes))
+	for visitorID, size := range sizes {
+		byVisitor[visitorID] = make([]SessionPage, 0, size)
+	}
 	for key, page := range f.pages {
 		row, session := page.SessionPage, key.session
 		row.Page, row.Type, row.Targets = scopes[key.path].Page, scopes[key.path].Type, page.targets.sorted()

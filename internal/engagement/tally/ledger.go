@@ -56,9 +56,31 @@ func NewLedger(site ScopeID, horizon calendar.Day) *Ledger {
 // lastDays holds, for each depth, the latest day on which a visitor reached it.
 type lastDays [len(content.Depths)]calendar.Day
 
-// Add adds sign (1 or -1) times one visitor's share. pages is all of that
-// visitor's rows, sorted and linked.
-func (l *Ledger) Add(pages []SessionPage, sign int64) {
+func (last lastDays) with(p *SessionPage) lastDays {
+	for level, depth := range content.Depths {
+		if p.Depth >= depth {
+			last[level] = p.Day
+		}
+	}
+	return last
+}
+
+// Replace takes out one visitor's share as it was, and puts it in as it is. Each is all of that visitor's rows, sorted and
+// linked. The rows with which both start would cancel out, and are most of a returning visitor's, so they are passed over.
+func (l *Ledger) Replace(before, after []SessionPage) {
+	same := 0
+	for same < min(len(before), len(after)) && before[same].Equal(&after[same]) {
+		same++
+	}
+	l.addFrom(same, before, -1)
+	l.addFrom(same, after, +1)
+}
+
+// addFrom adds sign (1 or -1) times the share of the rows from first on.
+func (l *Ledger) addFrom(first int, pages []SessionPage, sign int64) {
+	if first == len(pages) {
+		return
+	}
 	last := map[ScopeID]lastDays{}
 	for i := range pages {
 		p := &pages[i]
@@ -66,17 +88,20 @@ func (l *Ledger) Add(pages []SessionPage, sign int64) {
 			continue
 		}
 		for _, scope := range [...]ScopeID{p.Page, p.Type, l.site} {
-			last[scope] = l.addToScope(ScopeDay{scope, p.Day}, p, last[scope], sign)
-			l.addLabels(ScopeDay{scope, p.Day}, p, sign)
+			if i >= first {
+				l.addToScope(ScopeDay{scope, p.Day}, p, last[scope], sign)
+				l.addLabels(ScopeDay{scope, p.Day}, p, sign)
+			}
+			last[scope] = last[scope].with(p)
 		}
-		if p.Arrives {
+		if p.Arrives && i >= first {
 			l.Arrivals[ArrivalDay{ScopeDay{p.Page, p.Day}, p.Arrival()}] += sign
 			l.Arrivals[ArrivalDay{ScopeDay{l.site, p.Day}, p.Arrival()}] += sign
 		}
 	}
 }
 
-func (l *Ledger) addToScope(key ScopeDay, p *SessionPage, last lastDays, sign int64) lastDays {
+func (l *Ledger) addToScope(key ScopeDay, p *SessionPage, last lastDays, sign int64) {
 	day := l.Days[key]
 	if day == nil {
 		day = &DayChange{Engaged: map[int]int64{}}
@@ -96,9 +121,7 @@ func (l *Ledger) addToScope(key ScopeDay, p *SessionPage, last lastDays, sign in
 			returned[level] += sign
 			l.Returns[Return{key, last[level]}] = returned
 		}
-		last[level] = p.Day
 	}
-	return last
 }
 
 // Prune drops every entry that has cancelled out.

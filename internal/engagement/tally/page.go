@@ -69,7 +69,7 @@ func (p *SessionPage) Arrival() arrival.Arrival {
 	return p.Entry
 }
 
-// Sort puts one visitor's rows in the order that Link and Ledger.Add need.
+// Sort puts one visitor's rows in the order that Link and Ledger.Replace need.
 func Sort(pages []SessionPage) {
 	slices.SortFunc(pages, func(a, b SessionPage) int { return Compare(&a, &b) })
 }
