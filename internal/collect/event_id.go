@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
-	"strings"
 )
 
 // EventID identifies an event within its site: the first 128 bits of a SHA-256.
@@ -13,7 +12,14 @@ type EventID [16]byte
 // NewEventID hashes parts, joined by NUL. At most the last part may itself hold a NUL,
 // or two different lists could give one id.
 func NewEventID(parts ...string) EventID {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	joined := make([]byte, 0, 512) // on the stack
+	for i, part := range parts {
+		if i > 0 {
+			joined = append(joined, 0)
+		}
+		joined = append(joined, part...)
+	}
+	sum := sha256.Sum256(joined)
 	return EventID(sum[:len(EventID{})])
 }
 

@@ -41,7 +41,7 @@ type sentEvents []composite[sentEvent]
 
 // UnmarshalJSONFrom stops at the limit: 64 KiB can hold 30,000 items.
 func (events *sentEvents) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	*events = nil
+	*events = (*events)[:0]
 	if decoder.PeekKind() != '[' {
 		return decoder.SkipValue()
 	}
@@ -71,6 +71,8 @@ func ParseBeacon(body []byte) (*Beacon, error) {
 		IP            value      `json:"ip"`
 		Events        sentEvents `json:"events"`
 	}
+	// Each event names its type, so the list seldom has to grow.
+	sent.Events = make(sentEvents, 0, min(bytes.Count(body, []byte(`"type"`)), MaxBeaconEvents))
 	// The decoder's own errors quote the body, so they are not passed on.
 	switch err := json.Unmarshal(bytes.TrimPrefix(body, []byte("\ufeff")), &sent, lenient); {
 	case errors.Is(err, errTooManyEvents):

@@ -124,6 +124,9 @@ func (e *sentEvent) customParts() (parts []string) {
 	if cents := e.Value.cents(); cents != 0 {
 		parts = append(parts, strconv.FormatInt(cents, 10))
 	}
+	if len(e.Props.value) == 0 {
+		return parts
+	}
 	for _, name := range slices.Sorted(maps.Keys(e.Props.value)) {
 		text, _ := e.Props.value[name].scalar()
 		parts = append(parts, strconv.Quote(name)+":"+strconv.Quote(text))

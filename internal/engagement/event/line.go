@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -39,11 +40,18 @@ type sentLine struct {
 	FromLog     value `json:"fromLog"`
 }
 
+// spareLines are reused, since each takes a kilobyte.
+var spareLines = sync.Pool{New: func() any { return new(sentLine) }}
+
 // ParseLine reads one line of an import. Its time is taken as written; the caller
 // decides whether that can be stored. An error never quotes the line.
 func ParseLine(line []byte, source Source, classify func(userAgent string) useragent.Agent) (Event, error) {
-	var sent sentLine
-	if err := json.Unmarshal(line, &sent, lenient); err != nil {
+	sent := spareLines.Get().(*sentLine)
+	defer func() {
+		*sent = sentLine{}
+		spareLines.Put(sent)
+	}()
+	if err := json.Unmarshal(line, sent, lenient); err != nil {
 		if bytes.HasPrefix(line, []byte("[")) {
 			return Event{}, fault.Invalid("a JSON array: the file must be JSON Lines, which jq -c '.[]' makes of it")
 		}
@@ -120,9 +128,10 @@ func (l *sentLine) id(at time.Time) (ID, error) {
 		l.ShareToken, l.ParentShareToken, l.Country, l.UserAgent, l.Device, l.BotKind, l.BotName, l.BotPurpose,
 	} {
 		if number, ok := field.number(); ok {
-			field.text = strconv.FormatFloat(number, 'f', -1, 64)
+			fields = append(strconv.AppendFloat(append(fields, 0, '"'), number, 'f', -1, 64), '"')
+		} else {
+			fields = appendQuoted(append(fields, 0), field.text)
 		}
-		fields = appendQuoted(append(fields, 0), field.text)
 	}
 	for _, flag := range [...]value{l.IsBot, l.ClockSkewed, l.FromLog} {
 		fields = strconv.AppendBool(append(fields, 0), flag.isTrue())

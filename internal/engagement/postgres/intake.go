@@ -33,17 +33,17 @@ type readNames struct {
 // nameUse is one name of one event.
 type nameUse struct {
 	names.Key
-	event *event.Event
+	// event is its index in the batch.
+	event int
+	day   calendar.Day
 }
-
-func (u nameUse) day() calendar.Day { return calendar.DayOf(u.event.At, time.UTC) }
 
 // Intake returns an Intake that has read no names yet. Keep it for as long as events come.
 func (s *Store) Intake() store.Appender { return &Intake{store: s} }
 
 // Append is Store.Append. Names take their places in its transaction, so an erased visitor's take none.
 func (in *Intake) Append(ctx context.Context, events []event.Event) (event.Receipt, error) {
-	if !slices.ContainsFunc(events, func(e event.Event) bool { return e.Name != "" || e.Props != "" }) {
+	if !slices.ContainsFunc(events, func(e event.Event) bool { return hasNames(&e) }) {
 		return in.store.Append(ctx, events)
 	}
 	read := map[int32]readNames{}
@@ -60,14 +60,15 @@ func (in *Intake) Append(ctx context.Context, events []event.Event) (event.Recei
 
 // bound returns the events without the names that have no place. It puts the lists that it used in read.
 func (in *Intake) bound(ctx context.Context, tx *db.Tx, events []event.Event, read map[int32]readNames) ([]event.Event, error) {
-	events = slices.Clone(events)
 	bySite := map[int32][]nameUse{}
 	for i := range events {
-		e := &events[i]
-		for key := range names.Of(e) {
-			bySite[e.SiteID] = append(bySite[e.SiteID], nameUse{key, e})
+		if e := &events[i]; hasNames(e) {
+			for key := range names.Of(e) {
+				bySite[e.SiteID] = append(bySite[e.SiteID], nameUse{key, i, calendar.DayOf(e.At, time.UTC)})
+			}
 		}
 	}
+	unplaced := map[int][]names.Key{}
 	// In order, or two writers could deadlock over the sites' locks.
 	for _, siteID := range slices.Sorted(maps.Keys(bySite)) {
 		list, err := in.place(ctx, tx, siteID, bySite[siteID])
@@ -75,18 +76,22 @@ func (in *Intake) bound(ctx context.Context, tx *db.Tx, events []event.Event, re
 			return nil, err
 		}
 		read[siteID] = list
-		unplaced := map[*event.Event][]names.Key{}
 		for _, use := range bySite[siteID] {
 			if entry, _ := list.Get(use.Key); !entry.Kept {
 				unplaced[use.event] = append(unplaced[use.event], use.Key)
 			}
 		}
-		for e, keys := range unplaced {
-			names.LeaveOut(e, keys)
-		}
+	}
+	if len(unplaced) > 0 {
+		events = slices.Clone(events) // they are the caller's
+	}
+	for i, keys := range unplaced {
+		names.LeaveOut(&events[i], keys)
 	}
 	return events, nil
 }
+
+func hasNames(e *event.Event) bool { return e.Name != "" || e.Props != "" }
 
 // place returns a site's names, with those of uses that there is room for. Unless that changes them, it takes no lock.
 func (in *Intake) place(ctx context.Context, tx *db.Tx, siteID int32, uses []nameUse) (list readNames, err error) {
@@ -98,7 +103,7 @@ func (in *Intake) place(ctx context.Context, tx *db.Tx, siteID int32, uses []nam
 		return list, err
 	}
 	if !slices.ContainsFunc(uses, func(use nameUse) bool {
-		_, changed := list.Use(use.Key, use.day(), today)
+		_, changed := list.Use(use.Key, use.day, today)
 		return changed
 	}) {
 		return list, nil
@@ -112,7 +117,7 @@ func (in *Intake) place(ctx context.Context, tx *db.Tx, siteID int32, uses []nam
 	}
 	changes := map[names.Key]names.Entry{}
 	for _, use := range uses {
-		if entry, changed := list.Use(use.Key, use.day(), today); changed {
+		if entry, changed := list.Use(use.Key, use.day, today); changed {
 			list.Set(use.Key, entry)
 			changes[use.Key] = entry
 		}

@@ -76,7 +76,7 @@ func (im *Import) Run(ctx context.Context, file io.Reader) (Summary, error) {
 
 	// Lines are parsed while the previous batch is written.
 	batchSize := cmp.Or(im.BatchSize, usualBatch)
-	lines := make(chan *parsedLine, 2*batchSize)
+	lines := make(chan parsedLine, batchSize)
 	var readErr error
 	go func() {
 		defer close(lines)
@@ -88,15 +88,15 @@ func (im *Import) Run(ctx context.Context, file io.Reader) (Summary, error) {
 	ticker := time.NewTicker(flushEvery)
 	defer ticker.Stop()
 	for open := true; open; {
-		var line *parsedLine
+		var line parsedLine
 		select {
 		case <-ctx.Done():
 			return summary, ctx.Err()
 		case <-ticker.C:
 		case line, open = <-lines:
 		}
-		if line != nil {
-			if batch = im.sort(line, batch, &summary); len(batch) < batchSize {
+		if line.number > 0 {
+			if batch = im.sort(&line, batch, &summary); len(batch) < batchSize {
 				continue
 			}
 		}
@@ -108,14 +108,14 @@ func (im *Import) Run(ctx context.Context, file io.Reader) (Summary, error) {
 	return summary, readErr
 }
 
-func (im *Import) read(ctx context.Context, file io.Reader, lines chan<- *parsedLine) error {
+func (im *Import) read(ctx context.Context, file io.Reader, lines chan<- parsedLine) error {
 	var horizon, horizonExpires time.Time
 	return EachLine(file, func(number int, text []byte, err error) bool {
 		now := im.Now()
 		if now.After(horizonExpires) {
 			horizon, horizonExpires = im.Site.Horizon(now).Start(im.Site.Zone), now.Add(time.Second)
 		}
-		line := &parsedLine{number: number, err: err}
+		line := parsedLine{number: number, err: err}
 		if err == nil {
 			line.event, line.err = im.Parse(text)
 		}
