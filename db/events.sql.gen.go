@@ -9,27 +9,33 @@ import (
 )
 
 const eventInsert = `-- name: EventInsert :one
-WITH sent AS (
+WITH suppressed AS MATERIALIZED (
+    SELECT sender.site_id, sender.id, sender.position > $1::int AS is_person
+    FROM (
+        SELECT unnest($2::int[]) AS site_id, unnest($3::text[]) AS id, unnest($4::bytea[]) AS hash,
+            generate_subscripts($2::int[], 1) AS position
+    ) sender
+    WHERE (SELECT true FROM suppressions v WHERE v.site_id = sender.site_id AND v.visitor_hash = sender.hash)
+), sent AS (
     SELECT
-        unnest($1::timestamptz[]) AS ts, unnest($2::uuid[]) AS id, unnest($3::int[]) AS site_id,
-        unnest($4::text[]) AS type, unnest($5::int[]) AS engaged_ms, unnest($6::smallint[]) AS depth,
-        unnest($7::smallint[]) AS consent_tier, unnest($8::bool[]) AS is_bot,
-        unnest($9::bool[]) AS clock_skewed, unnest($10::bool[]) AS from_log,
-        unnest($11::text[]) AS visitor_id, unnest($12::text[]) AS session_id,
-        unnest($13::text[]) AS path, unnest($14::text[]) AS title, unnest($15::text[]) AS target,
-        unnest($16::text[]) AS referrer_host, unnest($17::text[]) AS utm_source,
-        unnest($18::text[]) AS utm_medium, unnest($19::text[]) AS utm_campaign,
-        unnest($20::text[]) AS utm_term, unnest($21::text[]) AS utm_content,
-        unnest($22::text[]) AS click_id, unnest($23::text[]) AS share_token,
-        unnest($24::text[]) AS parent_share_token, unnest($25::text[]) AS country,
-        unnest($26::text[]) AS device, unnest($27::text[]) AS bot_kind, unnest($28::text[]) AS bot_name,
-        unnest($29::text[]) AS bot_purpose, unnest($30::text[]) AS person_id,
-        unnest($31::text[]) AS account_id, unnest($32::int[]) AS words,
-        unnest($33::smallint[]) AS status, unnest($34::text[]) AS host, unnest($35::text[]) AS browser,
-        unnest($36::text[]) AS os, unnest($37::text[]) AS language, unnest($38::text[]) AS region,
-        unnest($39::bigint[]) AS value_cents, unnest($40::text[]) AS name, unnest($41::text[]) AS props,
-        unnest($42::text[]) AS page, unnest($43::bigint[]) AS import_id,
-        unnest($44::bytea[]) AS visitor_hash, unnest($45::bytea[]) AS person_hash
+        unnest($5::timestamptz[]) AS ts, unnest($6::uuid[]) AS id, unnest($7::int[]) AS site_id,
+        unnest($8::text[]) AS type, unnest($9::int[]) AS engaged_ms, unnest($10::smallint[]) AS depth,
+        unnest($11::smallint[]) AS consent_tier, unnest($12::bool[]) AS is_bot,
+        unnest($13::bool[]) AS clock_skewed, unnest($14::bool[]) AS from_log,
+        unnest($15::text[]) AS visitor_id, unnest($16::text[]) AS session_id,
+        unnest($17::text[]) AS path, unnest($18::text[]) AS title, unnest($19::text[]) AS target,
+        unnest($20::text[]) AS referrer_host, unnest($21::text[]) AS utm_source,
+        unnest($22::text[]) AS utm_medium, unnest($23::text[]) AS utm_campaign,
+        unnest($24::text[]) AS utm_term, unnest($25::text[]) AS utm_content,
+        unnest($26::text[]) AS click_id, unnest($27::text[]) AS share_token,
+        unnest($28::text[]) AS parent_share_token, unnest($29::text[]) AS country,
+        unnest($30::text[]) AS device, unnest($31::text[]) AS bot_kind, unnest($32::text[]) AS bot_name,
+        unnest($33::text[]) AS bot_purpose, unnest($34::text[]) AS person_id,
+        unnest($35::text[]) AS account_id, unnest($36::int[]) AS words,
+        unnest($37::smallint[]) AS status, unnest($38::text[]) AS host, unnest($39::text[]) AS browser,
+        unnest($40::text[]) AS os, unnest($41::text[]) AS language, unnest($42::text[]) AS region,
+        unnest($43::bigint[]) AS value_cents, unnest($44::text[]) AS name, unnest($45::text[]) AS props,
+        unnest($46::text[]) AS page, unnest($47::bigint[]) AS import_id
 ), stored AS (
     INSERT INTO events (
         ts, id, site_id, type, engaged_ms, depth, consent_tier, is_bot,
@@ -39,8 +45,8 @@ WITH sent AS (
         words, status, host, browser, os, language, region, value_cents, name, props, page, import_id
     )
     SELECT
-        coalesce(pin.ts, s.ts), s.id, s.site_id, s.type::event_type, s.engaged_ms, s.depth, s.consent_tier, s.is_bot,
-        s.clock_skewed, s.from_log, s.visitor_id, s.session_id, s.path, coalesce(s.title, ''), coalesce(s.target, ''),
+        coalesce(pin.ts, s.ts), s.id, s.site_id, s.type::event_type, s.engaged_ms, s.depth, s.consent_tier, s.is_bot IS TRUE,
+        s.clock_skewed IS TRUE, s.from_log IS TRUE, s.visitor_id, s.session_id, s.path, coalesce(s.title, ''), coalesce(s.target, ''),
         coalesce(s.referrer_host, ''), coalesce(s.utm_source, ''), coalesce(s.utm_medium, ''), coalesce(s.utm_campaign, ''),
         coalesce(s.utm_term, ''), coalesce(s.utm_content, ''), coalesce(s.click_id, ''), coalesce(s.share_token, ''),
         coalesce(s.parent_share_token, ''), coalesce(s.country, ''), s.device, coalesce(s.bot_kind, ''), coalesce(s.bot_name, ''),
@@ -50,8 +56,8 @@ WITH sent AS (
     FROM sent s
     LEFT JOIN event_pins pin ON pin.site_id = s.site_id AND pin.id = s.id
     WHERE s.site_id NOT IN (SELECT id FROM sites WHERE deleted_at IS NOT NULL)
-        AND (SELECT true FROM suppressions v WHERE v.site_id = s.site_id AND v.visitor_hash = s.visitor_hash) IS NULL
-        AND (s.person_hash IS NULL OR (SELECT true FROM suppressions p WHERE p.site_id = s.site_id AND p.visitor_hash = s.person_hash) IS NULL)
+        AND (s.site_id, s.visitor_id) NOT IN (SELECT site_id, id FROM suppressed WHERE NOT is_person)
+        AND (s.person_id IS NULL OR (s.site_id, s.person_id) NOT IN (SELECT site_id, id FROM suppressed WHERE is_person))
     ORDER BY 1, 2, 3
     ON CONFLICT DO NOTHING
     RETURNING ts, id, site_id, type, is_bot, visitor_id, share_token, parent_share_token, path, target,
@@ -80,6 +86,10 @@ SELECT count(*) FROM stored
 `
 
 type EventInsertParams struct {
+	VisitorSenders   int32
+	SenderSiteID     []int32
+	SenderID         []string
+	SenderHash       [][]byte
 	Ts               []time.Time
 	ID               [][16]byte
 	SiteID           []int32
@@ -123,18 +133,20 @@ type EventInsertParams struct {
 	Props            []string
 	Page             []string
 	ImportID         []int64
-	VisitorHash      [][]byte
-	PersonHash       [][]byte
 }
 
 // Stores the events that are new, marks them for the rollup and the mirror, and copies
 // those that referral chains read. Rows go in key order, or two writers that carry the
 // same events could deadlock. Every zone's days start on a quarter hour, so a mark for
 // each quarter hour reaches every day touched, whatever the site's zone.
-// It leaves out the events of a deleted site, and those with a suppressed hash: see erasure.Hashes.
+// It leaves out the events of a deleted site, and those of the senders who are suppressed: see erasure.Senders.
 // An array may be empty if all its values would be. Where a column allows it, an empty value is NULL, which takes no room.
 func (q *Queries) EventInsert(ctx context.Context, arg EventInsertParams) (int64, error) {
 	row := q.db.QueryRow(ctx, eventInsert,
+		arg.VisitorSenders,
+		arg.SenderSiteID,
+		arg.SenderID,
+		arg.SenderHash,
 		arg.Ts,
 		arg.ID,
 		arg.SiteID,
@@ -178,8 +190,6 @@ func (q *Queries) EventInsert(ctx context.Context, arg EventInsertParams) (int64
 		arg.Props,
 		arg.Page,
 		arg.ImportID,
-		arg.VisitorHash,
-		arg.PersonHash,
 	)
 	var count int64
 	err := row.Scan(&count)

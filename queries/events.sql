@@ -3,9 +3,16 @@
 -- those that referral chains read. Rows go in key order, or two writers that carry the
 -- same events could deadlock. Every zone's days start on a quarter hour, so a mark for
 -- each quarter hour reaches every day touched, whatever the site's zone.
--- It leaves out the events of a deleted site, and those with a suppressed hash: see erasure.Hashes.
+-- It leaves out the events of a deleted site, and those of the senders who are suppressed: see erasure.Senders.
 -- An array may be empty if all its values would be. Where a column allows it, an empty value is NULL, which takes no room.
-WITH sent AS (
+WITH suppressed AS MATERIALIZED (
+    SELECT sender.site_id, sender.id, sender.position > @visitor_senders::int AS is_person
+    FROM (
+        SELECT unnest(@sender_site_id::int[]) AS site_id, unnest(@sender_id::text[]) AS id, unnest(@sender_hash::bytea[]) AS hash,
+            generate_subscripts(@sender_site_id::int[], 1) AS position
+    ) sender
+    WHERE (SELECT true FROM suppressions v WHERE v.site_id = sender.site_id AND v.visitor_hash = sender.hash)
+), sent AS (
     SELECT
         unnest(@ts::timestamptz[]) AS ts, unnest(@id::uuid[]) AS id, unnest(@site_id::int[]) AS site_id,
         unnest(@type::text[]) AS type, unnest(@engaged_ms::int[]) AS engaged_ms, unnest(@depth::smallint[]) AS depth,
@@ -24,8 +31,7 @@ WITH sent AS (
         unnest(@status::smallint[]) AS status, unnest(@host::text[]) AS host, unnest(@browser::text[]) AS browser,
         unnest(@os::text[]) AS os, unnest(@language::text[]) AS language, unnest(@region::text[]) AS region,
         unnest(@value_cents::bigint[]) AS value_cents, unnest(@name::text[]) AS name, unnest(@props::text[]) AS props,
-        unnest(@page::text[]) AS page, unnest(@import_id::bigint[]) AS import_id,
-        unnest(@visitor_hash::bytea[]) AS visitor_hash, unnest(@person_hash::bytea[]) AS person_hash
+        unnest(@page::text[]) AS page, unnest(@import_id::bigint[]) AS import_id
 ), stored AS (
     INSERT INTO events (
         ts, id, site_id, type, engaged_ms, depth, consent_tier, is_bot,
@@ -35,8 +41,8 @@ WITH sent AS (
         words, status, host, browser, os, language, region, value_cents, name, props, page, import_id
     )
     SELECT
-        coalesce(pin.ts, s.ts), s.id, s.site_id, s.type::event_type, s.engaged_ms, s.depth, s.consent_tier, s.is_bot,
-        s.clock_skewed, s.from_log, s.visitor_id, s.session_id, s.path, coalesce(s.title, ''), coalesce(s.target, ''),
+        coalesce(pin.ts, s.ts), s.id, s.site_id, s.type::event_type, s.engaged_ms, s.depth, s.consent_tier, s.is_bot IS TRUE,
+        s.clock_skewed IS TRUE, s.from_log IS TRUE, s.visitor_id, s.session_id, s.path, coalesce(s.title, ''), coalesce(s.target, ''),
         coalesce(s.referrer_host, ''), coalesce(s.utm_source, ''), coalesce(s.utm_medium, ''), coalesce(s.utm_campaign, ''),
         coalesce(s.utm_term, ''), coalesce(s.utm_content, ''), coalesce(s.click_id, ''), coalesce(s.share_token, ''),
         coalesce(s.parent_share_token, ''), coalesce(s.country, ''), s.device, coalesce(s.bot_kind, ''), coalesce(s.bot_name, ''),
@@ -46,8 +52,8 @@ WITH sent AS (
     FROM sent s
     LEFT JOIN event_pins pin ON pin.site_id = s.site_id AND pin.id = s.id
     WHERE s.site_id NOT IN (SELECT id FROM sites WHERE deleted_at IS NOT NULL)
-        AND (SELECT true FROM suppressions v WHERE v.site_id = s.site_id AND v.visitor_hash = s.visitor_hash) IS NULL
-        AND (s.person_hash IS NULL OR (SELECT true FROM suppressions p WHERE p.site_id = s.site_id AND p.visitor_hash = s.person_hash) IS NULL)
+        AND (s.site_id, s.visitor_id) NOT IN (SELECT site_id, id FROM suppressed WHERE NOT is_person)
+        AND (s.person_id IS NULL OR (s.site_id, s.person_id) NOT IN (SELECT site_id, id FROM suppressed WHERE is_person))
     ORDER BY 1, 2, 3
     ON CONFLICT DO NOTHING
     RETURNING ts, id, site_id, type, is_bot, visitor_id, share_token, parent_share_token, path, target,

@@ -27,19 +27,20 @@ func (s *Store) appendAfter(ctx context.Context, events []event.Event, prepare p
 		return s.route(ctx, events, screens, prepare)
 	}
 	err = db.WritePipelined(ctx, s.pool, func(tx db.Pipelined) (err error) {
+		var unchecked erasure.Senders
 		if screens {
 			events, err = s.screen(ctx, tx.Tx, events, prepare, &receipt)
 		} else {
-			err = tx.JoinWriters(ctx)
+			unchecked, err = erasure.SendersOf(s.key, events, (*event.Event).From), tx.JoinWriters(ctx)
 		}
 		if err != nil {
 			return err
 		}
 		tx.CommitWithNext()
-		if receipt.Stored, err = tx.EventInsert(ctx, s.insertParams(events)); err != nil || screens || receipt.Stored == int64(len(events)) {
+		if receipt.Stored, err = tx.EventInsert(ctx, insertParams(events, unchecked)); err != nil || screens || receipt.Stored == int64(len(events)) {
 			return err
 		}
-		receipt.Refused, err = erasure.Refused(ctx, tx.Tx, s.key, events, (*event.Event).From)
+		receipt.Refused, err = unchecked.Refused(ctx, tx.Tx)
 		return err
 	})
 	if err != nil {

@@ -81,12 +81,14 @@ func unlessEmpty[Value comparable](events []event.Event, value func(*event.Event
 	return nil
 }
 
-func (s *Store) insertParams(events []event.Event) db.EventInsertParams {
+// insertParams has the INSERT check those senders, who are all that have not been admitted.
+func insertParams(events []event.Event, unchecked erasure.Senders) db.EventInsertParams {
 	type e = event.Event
-	visitors, persons := erasure.Hashes(s.key, events, (*e).From)
 	return db.EventInsertParams{
-		VisitorHash:      visitors,
-		PersonHash:       persons,
+		SenderSiteID:     unchecked.SiteIDs,
+		SenderID:         unchecked.IDs,
+		SenderHash:       unchecked.Hashes,
+		VisitorSenders:   int32(unchecked.Visitors),
 		Ts:               column(events, func(e *e) time.Time { return e.At }),
 		ID:               column(events, func(e *e) [16]byte { return e.ID }),
 		SiteID:           column(events, func(e *e) int32 { return e.SiteID }),
@@ -94,9 +96,9 @@ func (s *Store) insertParams(events []event.Event) db.EventInsertParams {
 		EngagedMs:        column(events, func(e *e) int32 { return e.EngagedMs }),
 		Depth:            column(events, func(e *e) int16 { return e.Depth }),
 		ConsentTier:      column(events, func(e *e) int16 { return e.ConsentTier }),
-		IsBot:            column(events, func(e *e) bool { return e.Agent.IsBot }),
-		ClockSkewed:      column(events, func(e *e) bool { return e.ClockSkewed }),
-		FromLog:          column(events, func(e *e) bool { return e.FromLog }),
+		IsBot:            unlessEmpty(events, func(e *e) bool { return e.Agent.IsBot }),
+		ClockSkewed:      unlessEmpty(events, func(e *e) bool { return e.ClockSkewed }),
+		FromLog:          unlessEmpty(events, func(e *e) bool { return e.FromLog }),
 		VisitorID:        column(events, func(e *e) string { return e.VisitorID }),
 		SessionID:        column(events, func(e *e) string { return e.SessionID }),
 		Path:             column(events, func(e *e) string { return e.Path }),

@@ -3,7 +3,6 @@ package erasure
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/dogear/dogear/db"
@@ -46,76 +45,18 @@ func Admit[Row any](
 	if err := tx.JoinWriters(ctx); err != nil {
 		return identity.Refused{}, err
 	}
-	return Refused(ctx, tx, key, rows, from)
-}
-
-// Hashes is for an INSERT that makes Admit's check itself, in a later statement than JoinWriters. It returns the hash of each
-// row's visitor, and of its person or nil. If no row has a person, persons is empty.
-func Hashes[Row any](key secret.SuppressionKey, rows []Row, from func(*Row) (identity.Visitor, identity.Person)) (visitors, persons [][]byte) {
-	hasher := key.Hasher()
-	visitors = make([][]byte, len(rows))
-	for i := range rows {
-		visitor, person := from(&rows[i])
-		if visitors[i] = hasher.Visitor(visitor.ID); person.ID == "" {
-			continue
-		}
-		if persons == nil {
-			persons = make([][]byte, len(rows))
-		}
-		persons[i] = hasher.Person(person.ID)
-	}
-	return visitors, persons
-}
-
-// Refused is the check of Admit without its lock. Whoever it names stays refused, but others may be by the time it returns.
-func Refused[Row any](
-	ctx context.Context, tx *db.Tx, key secret.SuppressionKey, rows []Row, from func(*Row) (identity.Visitor, identity.Person),
-) (identity.Refused, error) {
-	visitors, persons := make([]identity.Visitor, len(rows)), []identity.Person(nil)
-	for i := range rows {
-		var person identity.Person
-		if visitors[i], person = from(&rows[i]); person.ID != "" {
-			persons = append(persons, person)
-		}
-	}
-	// One sender's rows mostly come together.
-	return match(ctx, tx, key, slices.Compact(visitors), slices.Compact(persons))
+	return SendersOf(key, rows, from).Refused(ctx, tx)
 }
 
 // Suppressed returns those of a site's visitors for whom nothing may be written. The answer
 // holds for as long as tx has the site's rollup lock.
 func Suppressed(ctx context.Context, tx *db.Tx, key secret.SuppressionKey, siteID int32, visitorIDs []string) (map[string]bool, error) {
-	visitors := make([]identity.Visitor, len(visitorIDs))
-	for i, id := range visitorIDs {
-		visitors[i] = identity.Visitor{SiteID: siteID, ID: id}
-	}
-	refused, err := match(ctx, tx, key, visitors, nil)
+	refused, err := SendersOf(key, visitorIDs, func(id *string) (identity.Visitor, identity.Person) {
+		return identity.Visitor{SiteID: siteID, ID: *id}, identity.Person{}
+	}).Refused(ctx, tx)
 	ids := make(map[string]bool, len(refused.Visitors))
 	for visitor := range refused.Visitors {
 		ids[visitor.ID] = true
 	}
 	return ids, err
-}
-
-func match(
-	ctx context.Context, tx *db.Tx, key secret.SuppressionKey, visitors []identity.Visitor, persons []identity.Person,
-) (identity.Refused, error) {
-	siteIDs, hashes := make([]int32, 0, len(visitors)+len(persons)), make([][]byte, 0, len(visitors)+len(persons))
-	hasher := key.Hasher()
-	for _, visitor := range visitors {
-		siteIDs, hashes = append(siteIDs, visitor.SiteID), append(hashes, hasher.Visitor(visitor.ID))
-	}
-	for _, person := range persons {
-		siteIDs, hashes = append(siteIDs, person.SiteID), append(hashes, hasher.Person(person.ID))
-	}
-	positions, err := tx.SuppressionMatch(ctx, siteIDs, hashes)
-	refused := identity.Refused{Visitors: map[identity.Visitor]bool{}, Persons: map[identity.Person]bool{}}
-	for _, position := range positions {
-		if i := int(position) - 1; i < len(visitors) {
-			refused.Visitors[visitors[i]] = true
-		} else {
-			refused.Persons[persons[i-len(visitors)]] = true
-		}
-	}
-	return refused, err
 }
