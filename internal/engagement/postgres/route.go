@@ -63,7 +63,9 @@ func (s *Store) route(ctx context.Context, events []event.Event, screens bool, p
 func (s *Store) insertInPlace(ctx context.Context, tx *db.Tx, events []event.Event) (stored int64, err error) {
 	insert := map[store.Kind]func([]event.Event) (int64, error){
 		store.ClickHouse: func(some []event.Event) (int64, error) { return s.elsewhere.Insert(ctx, tx, some) },
-		store.Postgres:   func(some []event.Event) (int64, error) { return tx.EventInsert(ctx, insertParams(some, erasure.Senders{})) },
+		store.Postgres: func(some []event.Event) (int64, error) {
+			return tx.EventInsert(ctx, insertParams(some, erasure.Senders{}))
+		},
 	}
 	if len(events) == 0 { // a check of readiness
 		return insert[store.ClickHouse](nil)
