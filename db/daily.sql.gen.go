@@ -11,25 +11,22 @@ import (
 const dailyEventListAlike = `-- name: DailyEventListAlike :many
 SELECT alike.site_id, alike.id
 FROM (
-    SELECT unnest($1::int[]) AS site_id, unnest($2::timestamptz[]) AS sent_at,
-        unnest($3::uuid[]) AS low, unnest($4::uuid[]) AS high
+    SELECT unnest($1::int[]) AS site_id, unnest($2::timestamptz[]) AS ts, unnest($3::uuid[]) AS low, unnest($4::uuid[]) AS high
 ) sent, LATERAL (
     SELECT e.site_id, e.id FROM events e
-    WHERE e.ts = sent.sent_at AND e.site_id + 0 = sent.site_id AND e.id BETWEEN sent.low AND sent.high
+    WHERE e.ts = sent.ts AND e.site_id + 0 = sent.site_id AND e.id BETWEEN sent.low AND sent.high
         AND e.ts BETWEEN $5::timestamptz AND $6::timestamptz
-    UNION ALL
-    SELECT pin.site_id, pin.id FROM event_pins pin WHERE pin.site_id = sent.site_id AND pin.id BETWEEN sent.low AND sent.high
     OFFSET 0
 ) alike
 `
 
 type DailyEventListAlikeParams struct {
-	SiteID         []int32
-	SentAt         []time.Time
-	Low            [][16]byte
-	High           [][16]byte
-	EarliestSentAt time.Time
-	LatestSentAt   time.Time
+	SiteID   []int32
+	Ts       []time.Time
+	Low      [][16]byte
+	High     [][16]byte
+	Earliest time.Time
+	Latest   time.Time
 }
 
 type DailyEventListAlikeRow struct {
@@ -37,15 +34,15 @@ type DailyEventListAlikeRow struct {
 	ID     [16]byte
 }
 
-// The ids from low to high that are stored at the time that their sender gave, or pinned to another.
+// The ids from low to high that are stored at each time.
 func (q *Queries) DailyEventListAlike(ctx context.Context, arg DailyEventListAlikeParams) ([]DailyEventListAlikeRow, error) {
 	rows, err := q.db.Query(ctx, dailyEventListAlike,
 		arg.SiteID,
-		arg.SentAt,
+		arg.Ts,
 		arg.Low,
 		arg.High,
-		arg.EarliestSentAt,
-		arg.LatestSentAt,
+		arg.Earliest,
+		arg.Latest,
 	)
 	if err != nil {
 		return nil, err
@@ -55,6 +52,41 @@ func (q *Queries) DailyEventListAlike(ctx context.Context, arg DailyEventListAli
 	for rows.Next() {
 		var i DailyEventListAlikeRow
 		if err := rows.Scan(&i.SiteID, &i.ID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const dailyPinListAlike = `-- name: DailyPinListAlike :many
+SELECT alike.site_id, alike.id, alike.ts
+FROM (SELECT unnest($1::int[]) AS site_id, unnest($2::uuid[]) AS low, unnest($3::uuid[]) AS high) sent, LATERAL (
+    SELECT pin.site_id, pin.id, pin.ts FROM event_pins pin WHERE pin.site_id = sent.site_id AND pin.id BETWEEN sent.low AND sent.high
+    OFFSET 0
+) alike
+`
+
+type DailyPinListAlikeRow struct {
+	SiteID int32
+	ID     [16]byte
+	Ts     time.Time
+}
+
+// The pins of the ids from low to high.
+func (q *Queries) DailyPinListAlike(ctx context.Context, siteID []int32, low [][16]byte, high [][16]byte) ([]DailyPinListAlikeRow, error) {
+	rows, err := q.db.Query(ctx, dailyPinListAlike, siteID, low, high)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []DailyPinListAlikeRow
+	for rows.Next() {
+		var i DailyPinListAlikeRow
+		if err := rows.Scan(&i.SiteID, &i.ID, &i.Ts); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -34,17 +34,22 @@ DELETE FROM daily_sessions WHERE site_id = @site_id AND visitor_id = ANY (@visit
 -- name: DailySessionExpire :exec
 DELETE FROM daily_sessions WHERE last_at < @cutoff;
 
+-- name: DailyPinListAlike :many
+-- The pins of the ids from low to high.
+SELECT alike.site_id, alike.id, alike.ts
+FROM (SELECT unnest(@site_id::int[]) AS site_id, unnest(@low::uuid[]) AS low, unnest(@high::uuid[]) AS high) sent, LATERAL (
+    SELECT pin.site_id, pin.id, pin.ts FROM event_pins pin WHERE pin.site_id = sent.site_id AND pin.id BETWEEN sent.low AND sent.high
+    OFFSET 0
+) alike;
+
 -- name: DailyEventListAlike :many
--- The ids from low to high that are stored at the time that their sender gave, or pinned to another.
+-- The ids from low to high that are stored at each time.
 SELECT alike.site_id, alike.id
 FROM (
-    SELECT unnest(@site_id::int[]) AS site_id, unnest(@sent_at::timestamptz[]) AS sent_at,
-        unnest(@low::uuid[]) AS low, unnest(@high::uuid[]) AS high
+    SELECT unnest(@site_id::int[]) AS site_id, unnest(@ts::timestamptz[]) AS ts, unnest(@low::uuid[]) AS low, unnest(@high::uuid[]) AS high
 ) sent, LATERAL (
     SELECT e.site_id, e.id FROM events e
-    WHERE e.ts = sent.sent_at AND e.site_id + 0 = sent.site_id AND e.id BETWEEN sent.low AND sent.high
-        AND e.ts BETWEEN @earliest_sent_at::timestamptz AND @latest_sent_at::timestamptz
-    UNION ALL
-    SELECT pin.site_id, pin.id FROM event_pins pin WHERE pin.site_id = sent.site_id AND pin.id BETWEEN sent.low AND sent.high
+    WHERE e.ts = sent.ts AND e.site_id + 0 = sent.site_id AND e.id BETWEEN sent.low AND sent.high
+        AND e.ts BETWEEN @earliest::timestamptz AND @latest::timestamptz
     OFFSET 0
 ) alike;

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/dogear/dogear/db"
 	"github.com/dogear/dogear/internal/engagement/dailyid"
@@ -49,52 +48,6 @@ func (s *Store) giveSessions(ctx context.Context, tx *db.Tx, events []event.Even
 		given[e.ID] = e.SessionID
 	}
 	return events, given, writeSessions(ctx, tx, byVisitor)
-}
-
-// withoutEarlierTries returns a copy of events, less those that are stored, or come earlier in it, under another salt.
-func (s *Store) withoutEarlierTries(ctx context.Context, tx *db.Tx, events []event.Event) ([]event.Event, error) {
-	// The span of sent times lets TimescaleDB plan for a chunk or two.
-	params := db.DailyEventListAlikeParams{EarliestSentAt: s.now(), LatestSentAt: s.now()}
-	var sent []SiteTime
-	for i := range events {
-		if e := &events[i]; e.SentAt != nil {
-			sent = append(sent, SiteTime{e.SiteID, e.SentAt.UnixMilli()})
-			low, high := dailyid.Alike(e.ID)
-			params.SiteID, params.SentAt = append(params.SiteID, e.SiteID), append(params.SentAt, *e.SentAt)
-			params.Low, params.High = append(params.Low, low), append(params.High, high)
-			params.EarliestSentAt = slices.MinFunc([]time.Time{params.EarliestSentAt, *e.SentAt}, time.Time.Compare)
-			params.LatestSentAt = slices.MaxFunc([]time.Time{params.LatestSentAt, *e.SentAt}, time.Time.Compare)
-		}
-	}
-	if len(params.SiteID) == 0 {
-		return slices.Clone(events), nil
-	}
-	rows, err := tx.DailyEventListAlike(ctx, params)
-	if err != nil {
-		return nil, err
-	}
-	found, err := s.findElsewhere(ctx, tx, sent)
-	for at, ids := range found {
-		for _, id := range ids {
-			rows = append(rows, db.DailyEventListAlikeRow{SiteID: at.SiteID, ID: id})
-		}
-	}
-	alike := map[siteKey][]event.ID{}
-	keyOf := func(siteID int32, id event.ID) siteKey {
-		low, _ := dailyid.Alike(id)
-		return siteKey{siteID, low}
-	}
-	for _, row := range rows {
-		alike[keyOf(row.SiteID, row.ID)] = append(alike[keyOf(row.SiteID, row.ID)], row.ID)
-	}
-	return without(events, func(e *event.Event) bool {
-		key := keyOf(e.SiteID, e.ID)
-		if e.SessionID == "" && slices.ContainsFunc(alike[key], func(id event.ID) bool { return dailyid.IsRetry(id, e.ID) }) {
-			return true
-		}
-		alike[key] = append(alike[key], e.ID)
-		return false
-	}), err
 }
 
 // readSessions returns the sessions of the visitors of events, with an entry for each visitor.
