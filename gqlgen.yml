@@ -188,6 +188,7 @@ models:
   MirrorHealth: { model: github.com/dogear/dogear/internal/engagement/mirror.Health }
   RedisHealth: { model: github.com/dogear/dogear/internal/aggregate.Health }
   KafkaHealth: { model: github.com/dogear/dogear/internal/app/kafka.Health }
+  ClickHouseHealth: { model: github.com/dogear/dogear/internal/engagement/placement.Health }
 
   AggregateLimits: { model: github.com/dogear/dogear/internal/aggregate.Limits }
   AggregateReport: { model: github.com/dogear/dogear/internal/aggregate.Report }

@@ -7,6 +7,7 @@ import (
 	"github.com/dogear/dogear/graph/gql"
 	"github.com/dogear/dogear/internal/app/kafka"
 	"github.com/dogear/dogear/internal/engagement/mirror"
+	"github.com/dogear/dogear/internal/engagement/placement"
 	"github.com/dogear/dogear/internal/workspace/access"
 	"github.com/dogear/dogear/internal/workspace/erasure"
 	"github.com/dogear/dogear/migrations"
@@ -21,6 +22,8 @@ type StoreServices struct {
 	Pair *mirror.Pair
 	// Kafka is nil without brokers.
 	Kafka *kafka.Monitor
+	// Stores is nil without ClickHouse.
+	Stores *placement.Stores
 }
 
 func (r queryResolver) StoreHealth(ctx context.Context) (*gql.StoreHealth, error) {
@@ -37,6 +40,9 @@ func (r queryResolver) StoreHealth(ctx context.Context) (*gql.StoreHealth, error
 	}
 	if health.PendingErasures, err = r.Resolver.Erasures.Pending(ctx); err == nil && r.Pair != nil {
 		health.Mirror, err = r.Pair.Health(ctx)
+	}
+	if err == nil && r.Stores != nil {
+		health.ClickHouse, err = r.Stores.Health(ctx)
 	}
 	return health, err
 }

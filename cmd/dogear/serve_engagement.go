@@ -59,7 +59,7 @@ func (n *node) wireEngagement(ctx context.Context) (part, error) {
 			s.MountScripts("t.js", "t.d.ts")
 		},
 		api: func(r *graph.Resolver) {
-			r.Reports, r.RollupAge = n.reports(), n.events.RollupAge
+			r.Reports, r.RollupAge, r.Stores = n.reports(), n.store.RollupAge, n.stores
 			r.Links, r.TrackedLinks = links, trackedlink.NewRegistry(n.pool, time.Now)
 			r.SavedSegments, r.SavedFunnels, r.Intake = saved.NewSegments(n.pool), saved.NewFunnels(n.pool), intake{n.store, n.events}
 			r.HasEvents, r.HasReaders, r.RecentBots = n.events.HasEvents, n.events.HasReaders, n.events.RecentBots

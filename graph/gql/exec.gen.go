@@ -29,6 +29,7 @@ import (
 	"github.com/dogear/dogear/internal/engagement/history"
 	"github.com/dogear/dogear/internal/engagement/ingest"
 	"github.com/dogear/dogear/internal/engagement/mirror"
+	"github.com/dogear/dogear/internal/engagement/placement"
 	"github.com/dogear/dogear/internal/engagement/report"
 	"github.com/dogear/dogear/internal/engagement/saved"
 	"github.com/dogear/dogear/internal/engagement/sharegraph"
@@ -448,7 +449,7 @@ type Query {
   dimensions: [DimensionInfo!]!
   "What ` + "`" + `explore` + "`" + ` can work out, in the order of menus."
   metrics: [MetricInfo!]!
-  "The state of the primary and the mirror. Needs an admin."
+  "The state of the primary, and of the other stores that are set. Needs an admin."
   storeHealth: StoreHealth!
 }
 
@@ -3001,6 +3002,24 @@ type StoreHealth {
   redis: RedisHealth
   "Null if the node that answers has no Kafka brokers."
   kafka: KafkaHealth
+  "Null if the node that answers has no ClickHouse."
+  clickHouse: ClickHouseHealth
+}
+
+"The ClickHouse of engagement sites. It is asked for this answer, and has three seconds."
+type ClickHouseHealth {
+  "Whether it answered, even with a refusal."
+  reachable: Boolean!
+  "Why it could not be asked. Null if nothing is wrong."
+  problem: String
+  "What an admin has to see to, such as a move that is unfinished."
+  warnings: [String!]!
+  "How many sites have their events there."
+  sites: Int!
+  "What its tables take, on all the servers that are up. Null if there is a problem."
+  diskBytes: Int64
+  "How long the oldest event that its reports do not yet show has waited. Null if there is a problem."
+  rollupAgeSeconds: Float
 }
 
 "The Redis of aggregate sites, as the node that answers last found it. It checks every two seconds."
@@ -3590,6 +3609,24 @@ func (ec *executionContext) childFields_ChannelRow(ctx context.Context, field gr
 		return ec.fieldContext_ChannelRow_sources(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ChannelRow", field.Name)
+}
+
+func (ec *executionContext) childFields_ClickHouseHealth(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "reachable":
+		return ec.fieldContext_ClickHouseHealth_reachable(ctx, field)
+	case "problem":
+		return ec.fieldContext_ClickHouseHealth_problem(ctx, field)
+	case "warnings":
+		return ec.fieldContext_ClickHouseHealth_warnings(ctx, field)
+	case "sites":
+		return ec.fieldContext_ClickHouseHealth_sites(ctx, field)
+	case "diskBytes":
+		return ec.fieldContext_ClickHouseHealth_diskBytes(ctx, field)
+	case "rollupAgeSeconds":
+		return ec.fieldContext_ClickHouseHealth_rollupAgeSeconds(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ClickHouseHealth", field.Name)
 }
 
 func (ec *executionContext) childFields_ContentDay(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4888,6 +4925,8 @@ func (ec *executionContext) childFields_StoreHealth(ctx context.Context, field g
 		return ec.fieldContext_StoreHealth_redis(ctx, field)
 	case "kafka":
 		return ec.fieldContext_StoreHealth_kafka(ctx, field)
+	case "clickHouse":
+		return ec.fieldContext_StoreHealth_clickHouse(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type StoreHealth", field.Name)
 }
@@ -10658,6 +10697,144 @@ func (ec *executionContext) fieldContext_ChannelRow_sources(ctx context.Context,
 		return fc, err
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _ClickHouseHealth_reachable(ctx context.Context, field graphql.CollectedField, obj *placement.Health) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ClickHouseHealth_reachable(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reachable, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ClickHouseHealth_reachable(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ClickHouseHealth", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _ClickHouseHealth_problem(ctx context.Context, field graphql.CollectedField, obj *placement.Health) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ClickHouseHealth_problem(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Problem, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ClickHouseHealth_problem(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ClickHouseHealth", field, false, false, "String")
+}
+
+func (ec *executionContext) _ClickHouseHealth_warnings(ctx context.Context, field graphql.CollectedField, obj *placement.Health) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ClickHouseHealth_warnings(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Warnings, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ClickHouseHealth_warnings(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ClickHouseHealth", field, false, false, "String")
+}
+
+func (ec *executionContext) _ClickHouseHealth_sites(ctx context.Context, field graphql.CollectedField, obj *placement.Health) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ClickHouseHealth_sites(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Sites, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ClickHouseHealth_sites(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ClickHouseHealth", field, false, false, "Int")
+}
+
+func (ec *executionContext) _ClickHouseHealth_diskBytes(ctx context.Context, field graphql.CollectedField, obj *placement.Health) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ClickHouseHealth_diskBytes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DiskBytes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int64) graphql.Marshaler {
+			return ec.marshalOInt642ᚖint64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ClickHouseHealth_diskBytes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ClickHouseHealth", field, false, false, "Int64")
+}
+
+func (ec *executionContext) _ClickHouseHealth_rollupAgeSeconds(ctx context.Context, field graphql.CollectedField, obj *placement.Health) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ClickHouseHealth_rollupAgeSeconds(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.RollupAgeSeconds, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *float64) graphql.Marshaler {
+			return ec.marshalOFloat2ᚖfloat64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ClickHouseHealth_rollupAgeSeconds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ClickHouseHealth", field, false, false, "Float")
 }
 
 func (ec *executionContext) _ContentDay_day(ctx context.Context, field graphql.CollectedField, obj *report.ContentDay) (ret graphql.Marshaler) {
@@ -24393,6 +24570,38 @@ func (ec *executionContext) fieldContext_StoreHealth_kafka(_ context.Context, fi
 	return fc, nil
 }
 
+func (ec *executionContext) _StoreHealth_clickHouse(ctx context.Context, field graphql.CollectedField, obj *StoreHealth) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StoreHealth_clickHouse(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ClickHouse, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *placement.Health) graphql.Marshaler {
+			return ec.marshalOClickHouseHealth2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋengagementᚋplacementᚐHealth(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_StoreHealth_clickHouse(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "StoreHealth",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ClickHouseHealth(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Surge_host(ctx context.Context, field graphql.CollectedField, obj *editorial.Surge) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -29168,6 +29377,64 @@ func (ec *executionContext) _ChannelRow(ctx context.Context, sel ast.SelectionSe
 	return out
 }
 
+var clickHouseHealthImplementors = []string{"ClickHouseHealth"}
+
+func (ec *executionContext) _ClickHouseHealth(ctx context.Context, sel ast.SelectionSet, obj *placement.Health) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, clickHouseHealthImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ClickHouseHealth")
+		case "reachable":
+			out.Values[i] = ec._ClickHouseHealth_reachable(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "problem":
+			out.Values[i] = ec._ClickHouseHealth_problem(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "warnings":
+			out.Values[i] = ec._ClickHouseHealth_warnings(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "sites":
+			out.Values[i] = ec._ClickHouseHealth_sites(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "diskBytes":
+			out.Values[i] = ec._ClickHouseHealth_diskBytes(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "rollupAgeSeconds":
+			out.Values[i] = ec._ClickHouseHealth_rollupAgeSeconds(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var contentDayImplementors = []string{"ContentDay"}
 
 func (ec *executionContext) _ContentDay(ctx context.Context, sel ast.SelectionSet, obj *report.ContentDay) graphql.Marshaler {
@@ -33769,6 +34036,11 @@ func (ec *executionContext) _StoreHealth(ctx context.Context, sel ast.SelectionS
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "clickHouse":
+			out.Values[i] = ec._StoreHealth_clickHouse(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -36822,6 +37094,13 @@ func (ec *executionContext) marshalOChannel2ᚖgithubᚗcomᚋdogearᚋ
 	_ = ctx
 	res := graphql.MarshalString(string(*v))
 	return res
+}
+
+func (ec *executionContext) marshalOClickHouseHealth2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋengagementᚋplacementᚐHealth(ctx context.Context, sel ast.SelectionSet, v *placement.Health) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._ClickHouseHealth(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOCondition2ᚕgithubᚗcomᚋdogearᚋdogearᚋinternalᚋengagementᚋexploreᚐConditionᚄ(ctx context.Context, v any) ([]explore.Condition, error) {

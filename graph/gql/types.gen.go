@@ -16,6 +16,7 @@ import (
 	"github.com/dogear/dogear/internal/collect/refusal"
 	"github.com/dogear/dogear/internal/engagement/explore"
 	"github.com/dogear/dogear/internal/engagement/mirror"
+	"github.com/dogear/dogear/internal/engagement/placement"
 	"github.com/dogear/dogear/internal/engagement/report"
 	"github.com/dogear/dogear/internal/team/sharedlink"
 	"github.com/dogear/dogear/internal/team/subscription"
@@ -295,6 +296,8 @@ type StoreHealth struct {
 	Redis *aggregate.Health `json:"redis,omitempty"`
 	// Null if the node that answers has no Kafka brokers.
 	Kafka *kafka.Health `json:"kafka,omitempty"`
+	// Null if the node that answers has no ClickHouse.
+	ClickHouse *placement.Health `json:"clickHouse,omitempty"`
 }
 
 // A link for the team's own posts.

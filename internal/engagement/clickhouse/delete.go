@@ -35,9 +35,13 @@ func (s *Server) awaitRemoval(ctx context.Context) error {
 	var detached int64
 	err := q.everywhere(ctx, "SELECT count() FROM system.detached_parts WHERE "+here, func(r *wire.Reader) { detached += r.Int() })
 	if err == nil && detached > 0 {
-		return fmt.Errorf("ClickHouse has set %d parts aside, which no delete reaches: attach or drop those in system.detached_parts", detached)
+		return errDetached(detached)
 	}
 	return err
+}
+
+func errDetached(parts int64) error {
+	return fmt.Errorf("ClickHouse has set parts aside, which no erasure reaches: attach or drop the %d in system.detached_parts", parts)
 }
 
 // beforeDeletingRows has the next plan rebuild the site from whatever events are left, should the work stop halfway.

@@ -10,10 +10,11 @@ export type StoreHealthData = {
     mirror: Mirror | null;
     redis: Redis | null;
     kafka: Kafka | null;
+    clickHouse: ClickHouse | null;
   };
 };
 export type StoreHealthVariables = Record<string, never>;
-export const StoreHealth: Operation<StoreHealthData, StoreHealthVariables> = { text: "query StoreHealth{storeHealth{edition rollupAgeSeconds pendingErasures mirror{...Mirror}redis{...Redis}kafka{...Kafka}}}fragment Mirror on MirrorHealth{reachable answering owesErasure secondsBehind dirtyHours reconciledAt}fragment Redis on RedisHealth{reachable problem warnings usedBytes maxBytes}fragment Kafka on KafkaHealth{reachable problem warnings waitingEvents lagSeconds}" };
+export const StoreHealth: Operation<StoreHealthData, StoreHealthVariables> = { text: "query StoreHealth{storeHealth{edition rollupAgeSeconds pendingErasures mirror{...Mirror}redis{...Redis}kafka{...Kafka}clickHouse{...ClickHouse}}}fragment Mirror on MirrorHealth{reachable answering owesErasure secondsBehind dirtyHours reconciledAt}fragment Redis on RedisHealth{reachable problem warnings usedBytes maxBytes}fragment Kafka on KafkaHealth{reachable problem warnings waitingEvents lagSeconds}fragment ClickHouse on ClickHouseHealth{reachable problem warnings sites diskBytes rollupAgeSeconds}" };
 
 export type Mirror = {
   reachable: boolean;
@@ -38,4 +39,13 @@ export type Kafka = {
   warnings: Array<string>;
   waitingEvents: number | null;
   lagSeconds: number;
+};
+
+export type ClickHouse = {
+  reachable: boolean;
+  problem: string | null;
+  warnings: Array<string>;
+  sites: number;
+  diskBytes: number | null;
+  rollupAgeSeconds: number | null;
 };

@@ -12,7 +12,7 @@ import {
   Tiles,
   useQuery,
 } from "../../parts/index.ts";
-import { type Kafka, type Mirror, type Redis, StoreHealth } from "./stores.gen.ts";
+import { type ClickHouse, type Kafka, type Mirror, type Redis, StoreHealth } from "./stores.gen.ts";
 
 /** Reports follow new events within a minute, so twice that is a fault. */
 const lateSeconds = 120;
@@ -21,7 +21,9 @@ export function Stores() {
   const query = useQuery(StoreHealth, {}, { everyMs: 5000 });
   return (
     <Loaded query={query} height={320}>
-      {({ storeHealth: { edition, rollupAgeSeconds, pendingErasures, mirror, redis, kafka } }) => {
+      {({
+        storeHealth: { edition, rollupAgeSeconds, pendingErasures, mirror, redis, kafka, clickHouse },
+      }) => {
         const late = rollupAgeSeconds > lateSeconds;
         return (
           <>
@@ -52,7 +54,10 @@ export function Stores() {
                 </Notice>
               )}
             </Panel>
-            {mirror ? (
+            {/* The two are never combined. */}
+            {clickHouse ? (
+              <ClickHousePanel clickHouse={clickHouse} />
+            ) : mirror ? (
               <MirrorPanel mirror={mirror} />
             ) : (
               <Panel title="Mirror" actions={<Badge>None</Badge>}>
@@ -131,6 +136,35 @@ function MirrorPanel({
 }
 
 const megabytes = (bytes: number) => `${count(Math.ceil(bytes / 2 ** 20))} MiB`;
+
+function ClickHousePanel({ clickHouse }: { clickHouse: ClickHouse }) {
+  const late = (clickHouse.rollupAgeSeconds ?? 0) > lateSeconds;
+  return (
+    <ServicePanel
+      title="ClickHouse"
+      note="The events of engagement sites"
+      health={clickHouse}
+      late={
+        late && "Its reports are late. Unless an import is running, check that a node has the worker role."
+      }
+      tiles={[
+        {
+          label: "Reports behind by",
+          value: clickHouse.rollupAgeSeconds,
+          format: duration,
+          help: "How long the oldest event that its reports do not yet show has waited. Up to a minute is normal.",
+        },
+        { label: "Sites", value: clickHouse.sites, help: "The sites whose events are there." },
+        {
+          label: "Disk in use",
+          value: clickHouse.diskBytes,
+          format: megabytes,
+          help: "What Dogear's tables take, on all the servers that are up.",
+        },
+      ]}
+    />
+  );
+}
 
 function RedisPanel({ redis }: { redis: Redis }) {
   return (
