@@ -17,8 +17,10 @@ const (
 	leastClaimed = 250
 	firstClaimed = 2500
 	mostClaimed  = 5000
-	// A visitor has a mark from each commit, so filling a batch takes several statements.
-	claimsPerPass = 12
+	// A visitor has a mark from each commit, so filling a batch can take several statements. Each
+	// has to pass over the marks that those before it took, so it asks for as many as seem to be needed.
+	claimsPerPass = 4
+	marksPerClaim = 20_000
 )
 
 // load is some visitors, and their events or their stored rows, whichever are more.
@@ -64,8 +66,8 @@ type claim struct {
 func (r *rollup) claimMarks(ctx context.Context, dueAt time.Time, visitors int) (claim, error) {
 	c := claim{dirty: rounds.VisitorDays{}, since: endOfTime.Start(time.UTC), partial: true}
 	query := db.RollupMarkClaimBothEndsParams{SiteID: r.site.ID, DueAt: dueAt, RebuildAt: r.rebuildMarkTime()}
-	for claims := 0; c.partial && claims < claimsPerPass && len(c.dirty) < visitors*9/10; claims++ {
-		query.EachEnd = int32(visitors-len(c.dirty)) / 2
+	for claims, taken := 0, 0; c.partial && claims < claimsPerPass && len(c.dirty) < visitors*9/10; claims++ {
+		query.EachEnd = int32(min((visitors-len(c.dirty))*max(taken, 1)/max(len(c.dirty), 1), marksPerClaim) / 2)
 		marks, err := r.tx.RollupMarkClaimBothEnds(ctx, query)
 		if err != nil {
 			return c, err
@@ -75,7 +77,7 @@ func (r *rollup) claimMarks(ctx context.Context, dueAt time.Time, visitors int) 
 				c.since = m.MarkedAt
 			}
 		}
-		c.partial = len(marks) >= int(query.EachEnd)
+		c.partial, taken = len(marks) >= int(query.EachEnd), taken+len(marks)
 	}
 	return c, nil
 }

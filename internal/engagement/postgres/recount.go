@@ -16,7 +16,7 @@ import (
 const (
 	// batchRows bounds the stored session pages, and the new ones too.
 	batchRows   = 20_000
-	batchEvents = 40_000
+	batchEvents = 24_000
 	// A visitor with over heavyRows session pages, or events to count, is counted apart: see heavy.go.
 	heavyRows = 2000
 )
