@@ -3010,15 +3010,15 @@ type StoreHealth {
 type ClickHouseHealth {
   "Whether it answered, even with a refusal."
   reachable: Boolean!
-  "Why it could not be asked. Null if nothing is wrong."
+  "Why a question to it failed. Null if nothing is wrong."
   problem: String
   "What an admin has to see to, such as a move that is unfinished."
   warnings: [String!]!
   "How many sites have their events there."
   sites: Int!
-  "What its tables take, on all the servers that are up. Null if there is a problem."
+  "What its tables take, on all the servers that are up. Null if unknown."
   diskBytes: Int64
-  "How long the oldest event that its reports do not yet show has waited. Null if there is a problem."
+  "How long the oldest event that its reports do not yet show has waited. Null if unknown."
   rollupAgeSeconds: Float
 }
 

@@ -16,11 +16,11 @@ const healthTimeout = 3 * time.Second
 type Health struct {
 	// Reachable is whether ClickHouse answered, even with a refusal.
 	Reachable bool
-	// Problem is nil unless it cannot be asked.
+	// Problem is nil unless a question failed.
 	Problem *string
 	// Warnings are about what someone has to see to.
 	Warnings []string
-	// These are nil if there is a problem. DiskBytes counts every replica that is up.
+	// These are nil if they are unknown. DiskBytes counts every replica that is up.
 	DiskBytes        *int64
 	RollupAgeSeconds *float64
 }
@@ -34,10 +34,6 @@ func (s *Store) Health(ctx context.Context) *Health {
 	var bytes, detached int64
 	err := q.onThoseUp(ctx, "SELECT (SELECT toInt64(sum(bytes_on_disk)) FROM system.parts"+here+")::Int64 AS bytes, "+
 		"count() AS detached FROM system.detached_parts"+here, func(r *wire.Reader) { bytes, detached = bytes+r.Int(), detached+r.Int() })
-	var age time.Duration
-	if err == nil {
-		age, err = s.RollupAge(ctx)
-	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("ClickHouse did not answer within %d seconds", healthTimeout/time.Second)
 	}
@@ -45,7 +41,13 @@ func (s *Store) Health(ctx context.Context) *Health {
 		_, refused := errors.AsType[*wire.Error](err)
 		return &Health{Reachable: refused, Problem: new(err.Error()), Warnings: []string{}}
 	}
-	health := &Health{Reachable: true, Warnings: []string{}, DiskBytes: &bytes, RollupAgeSeconds: new(age.Seconds())}
+	health := &Health{Reachable: true, Warnings: []string{}, DiskBytes: &bytes}
+	// This asks Postgres too.
+	if age, err := s.RollupAge(ctx); err != nil {
+		health.Problem = new("it is not known how far its reports are behind: " + err.Error())
+	} else {
+		health.RollupAgeSeconds = new(age.Seconds())
+	}
 	if detached > 0 {
 		health.Warnings = append(health.Warnings, errDetached(detached).Error())
 	}

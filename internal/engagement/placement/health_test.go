@@ -32,7 +32,7 @@ func TestHealthFollowsAMoveAndNamesPartsThatWereSetAside(t *testing.T) {
 	expect(1, "system.detached_parts")
 
 	f.Database.Exec(t, "DROP TABLE $events")
-	if health, err := f.Stores.Health(t.Context()); err != nil || !health.Reachable || health.DiskBytes != nil ||
+	if health, err := f.Stores.Health(t.Context()); err != nil || !health.Reachable || health.RollupAgeSeconds != nil ||
 		health.Problem == nil || !strings.Contains(*health.Problem, "UNKNOWN_TABLE") {
 		t.Errorf("without its table: %+v, %v", health.Health, err)
 	}

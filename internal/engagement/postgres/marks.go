@@ -21,6 +21,8 @@ const (
 	// has to pass over the marks that those before it took, so it asks for as many as seem to be needed.
 	claimsPerPass = 4
 	marksPerClaim = 20_000
+	// marksPerVisitor bounds that guess, which a few visitors with very many would spoil.
+	marksPerVisitor = 6
 )
 
 // load is some visitors, and their events or their stored rows, whichever are more.
@@ -67,7 +69,8 @@ func (r *rollup) claimMarks(ctx context.Context, dueAt time.Time, visitors int) 
 	c := claim{dirty: rounds.VisitorDays{}, since: endOfTime.Start(time.UTC), partial: true}
 	query := db.RollupMarkClaimBothEndsParams{SiteID: r.site.ID, DueAt: dueAt, RebuildAt: r.rebuildMarkTime()}
 	for claims, taken := 0, 0; c.partial && claims < claimsPerPass && len(c.dirty) < visitors*9/10; claims++ {
-		query.EachEnd = int32(min((visitors-len(c.dirty))*max(taken, 1)/max(len(c.dirty), 1), marksPerClaim) / 2)
+		missing := visitors - len(c.dirty)
+		query.EachEnd = int32(min(missing*max(taken, 1)/max(len(c.dirty), 1), missing*marksPerVisitor, marksPerClaim) / 2)
 		marks, err := r.tx.RollupMarkClaimBothEnds(ctx, query)
 		if err != nil {
 			return c, err
