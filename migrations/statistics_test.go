@@ -15,5 +15,5 @@ func TestEveryColumnThatCanHoldASendersTextIsStillAnalysed(t *testing.T) {
 		SELECT string_agg(attname, ' ' ORDER BY attname) FROM pg_attribute JOIN pg_class table_ ON table_.oid = attrelid
 		WHERE relnamespace = current_schema()::regnamespace AND relkind = 'r' AND attnum > 0 AND NOT attisdropped AND attstattarget = 0
 			AND atttypid <> ALL ('{bool, int2, int4, int8, int4[]}'::regtype[])`).Scan(&skipped))
-	storetest.ExpectSame(t, "the texts with no statistics, each from a fixed list", "bot_kind bot_purpose browser country device entry_channel language os region", skipped)
+	storetest.ExpectSame(t, "the texts with no statistics: the salt, and those from fixed lists", "bot_kind bot_purpose browser country device entry_channel half language os region", skipped)
 }
