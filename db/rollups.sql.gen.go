@@ -19,6 +19,33 @@ func (q *Queries) EventsAnalyze(ctx context.Context) error {
 	return err
 }
 
+const eventsListNeverAnalyzed = `-- name: EventsListNeverAnalyzed :many
+SELECT c.oid::regclass::text FROM pg_catalog.pg_class c
+WHERE c.oid = ANY (ARRAY(SELECT inhrelid FROM pg_catalog.pg_inherits WHERE inhparent = 'events'::regclass) || 'events'::regclass::oid)
+    AND CASE WHEN c.reltuples < 0 THEN pg_relation_size(c.oid) END > $1::bigint
+`
+
+// The table of events, or its chunks, as quoted names.
+func (q *Queries) EventsListNeverAnalyzed(ctx context.Context, leastBytes int64) ([]string, error) {
+	rows, err := q.db.Query(ctx, eventsListNeverAnalyzed, leastBytes)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var column_1 string
+		if err := rows.Scan(&column_1); err != nil {
+			return nil, err
+		}
+		items = append(items, column_1)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const rollupAge = `-- name: RollupAge :one
 SELECT coalesce(extract(epoch FROM now() - min(marked_at)), 0)::float8 FROM rollup_marks
 WHERE site_id IN (SELECT id FROM sites WHERE deleted_at IS NULL)

@@ -63,6 +63,12 @@ ON CONFLICT (site_id) DO UPDATE SET
 -- name: EventsAnalyze :exec
 ANALYZE events (ts, site_id, visitor_id, is_bot, type), share_events, rollup_marks;
 
+-- name: EventsListNeverAnalyzed :many
+-- The table of events, or its chunks, as quoted names.
+SELECT c.oid::regclass::text FROM pg_catalog.pg_class c
+WHERE c.oid = ANY (ARRAY(SELECT inhrelid FROM pg_catalog.pg_inherits WHERE inhparent = 'events'::regclass) || 'events'::regclass::oid)
+    AND CASE WHEN c.reltuples < 0 THEN pg_relation_size(c.oid) END > @least_bytes::bigint;
+
 -- name: RollupsAnalyze :exec
 ANALYZE session_pages, content_scopes, content_days, content_returns, arrival_days, label_days, crawler_days, visitor_numbers;
 

@@ -21,3 +21,16 @@ func (s *Store) Settle(ctx context.Context) error {
 	}
 	return queries.RollupsAnalyze(ctx)
 }
+
+// unanalyzedBytes is the size up to which reading all of a table costs a pass little.
+const unanalyzedBytes = 4 << 20
+
+// analyzeNewEvents does not wait for autovacuum, which can take minutes to reach a new day's chunk. With no statistics,
+// Postgres takes a day for a small part of the table, and so reads all of it for each batch of visitors.
+func (s *Store) analyzeNewEvents(ctx context.Context) error {
+	tables, err := db.New(s.pool).EventsListNeverAnalyzed(ctx, unanalyzedBytes)
+	for i := 0; err == nil && i < len(tables); i++ {
+		_, err = s.pool.Exec(ctx, `ANALYZE (SKIP_LOCKED) `+tables[i]+` (ts, site_id, visitor_id, is_bot, type)`)
+	}
+	return err
+}

@@ -26,11 +26,14 @@ func (s *Store) RollUpFor(ctx context.Context, limit time.Duration) error {
 }
 
 func (s *Store) loop() rounds.Rollup {
-	return rounds.Rollup{Pool: s.pool, Pending: dueSites, Pass: s.rollUpPass}
+	return rounds.Rollup{Pool: s.pool, Pending: s.dueSites, Pass: s.rollUpPass}
 }
 
-func dueSites(ctx context.Context, queries *db.Queries) ([]int32, error) {
+func (s *Store) dueSites(ctx context.Context, queries *db.Queries) ([]int32, error) {
 	pending, err := queries.RollupPendingSites(ctx)
+	if err == nil && len(pending) > 0 {
+		err = s.analyzeNewEvents(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
