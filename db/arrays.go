@@ -11,7 +11,7 @@ import (
 )
 
 // Bulk writes send each column as an array. pgx's own codec boxes and inspects every element, and grows its buffer by
-// small steps, which took a fifth of an import's work in Go. These plans write the same bytes for the commonest slices.
+// small steps, which took a tenth of an import's work in Go. These plans write the same bytes for the commonest slices.
 
 // postgresEpoch is 2000-01-01, from which Postgres counts times and dates.
 var postgresEpoch = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
