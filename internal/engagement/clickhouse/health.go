@@ -32,7 +32,7 @@ func (s *Store) Health(ctx context.Context) *Health {
 	q := s.query()
 	here := " WHERE database = " + q.String(s.database)
 	var bytes, detached int64
-	err := q.onThoseUp(ctx, "SELECT (SELECT toInt64(sum(bytes_on_disk)) FROM system.parts"+here+")::Int64 AS bytes, "+
+	err := q.onThoseUp(ctx, "SELECT (SELECT sum(bytes_on_disk) FROM system.parts"+here+")::Int64 AS bytes, "+
 		"count() AS detached FROM system.detached_parts"+here, func(r *wire.Reader) { bytes, detached = bytes+r.Int(), detached+r.Int() })
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("ClickHouse did not answer within %d seconds", healthTimeout/time.Second)

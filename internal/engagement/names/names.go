@@ -3,7 +3,6 @@
 package names
 
 import (
-	"iter"
 	"maps"
 	"slices"
 
@@ -45,17 +44,19 @@ type Entry struct {
 }
 
 // Of lists the names of an event that need a place. A bot's events are in no report, so they take none.
-func Of(e *event.Event) iter.Seq[Key] {
-	return func(yield func(Key) bool) {
-		if e.Agent.IsBot || e.Name != "" && e.Name != Other && !yield(Key{Event, e.Name}) {
-			return
-		}
+func Of(e *event.Event) (keys []Key) {
+	if e.Agent.IsBot {
+		return nil
+	}
+	if e.Name != "" && e.Name != Other {
+		keys = append(keys, Key{Event, e.Name})
+	}
+	if e.Props != "" {
 		for _, name := range slices.Sorted(maps.Keys(e.Props.Map())) {
-			if !yield(Key{Property, name}) {
-				return
-			}
+			keys = append(keys, Key{Property, name})
 		}
 	}
+	return keys
 }
 
 // List is one site's names. The zero List is empty.

@@ -2,6 +2,8 @@ package postgres
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/dogear/dogear/db"
 )
@@ -29,8 +31,11 @@ const unanalyzedBytes = 4 << 20
 // Postgres takes a day for a small part of the table, and so reads all of it for each batch of visitors.
 func (s *Store) analyzeNewEvents(ctx context.Context) error {
 	tables, err := db.New(s.pool).EventsListNeverAnalyzed(ctx, unanalyzedBytes)
-	for i := 0; err == nil && i < len(tables); i++ {
-		_, err = s.pool.Exec(ctx, `ANALYZE (SKIP_LOCKED) `+tables[i]+` (ts, site_id, visitor_id, is_bot, type)`)
+	if err == nil && len(tables) > 0 {
+		_, err = s.pool.Exec(ctx, "ANALYZE (SKIP_LOCKED) "+strings.Join(tables, ", "))
 	}
-	return err
+	if err != nil {
+		return fmt.Errorf("analyse new events: %w", err)
+	}
+	return nil
 }

@@ -12,9 +12,12 @@ import (
 
 // withoutEarlierTries returns a copy of events, less those that are stored, or come earlier in it, under another salt.
 func (s *Store) withoutEarlierTries(ctx context.Context, tx *db.Tx, events []event.Event) ([]event.Event, error) {
+	if !slices.ContainsFunc(events, func(e event.Event) bool { return e.SentAt != nil }) {
+		return slices.Clone(events), nil
+	}
 	stored, err := s.storedAlike(ctx, tx, events)
-	if err != nil || stored == nil {
-		return slices.Clone(events), err
+	if err != nil {
+		return nil, err
 	}
 	return without(events, func(e *event.Event) bool {
 		key := alikeKey(e.SiteID, e.ID)
@@ -32,23 +35,18 @@ func alikeKey(siteID int32, id event.ID) siteKey {
 	return siteKey{siteID, low}
 }
 
-// storedAlike returns, by alikeKey, the stored ids that may be earlier tries of events. It is nil if none can have had one.
+// storedAlike returns, by alikeKey, the stored ids that may be earlier tries of events. Some event has a SentAt.
 func (s *Store) storedAlike(ctx context.Context, tx *db.Tx, events []event.Event) (map[siteKey][]event.ID, error) {
 	var query db.DailyEventListAlikeParams
-	var times []SiteTime
 	lookAt := func(siteID int32, id event.ID, at time.Time) {
 		low, high := dailyid.Alike(id)
 		query.SiteID, query.Ts = append(query.SiteID, siteID), append(query.Ts, at)
 		query.Low, query.High = append(query.Low, low), append(query.High, high)
-		times = append(times, SiteTime{siteID, at.UnixMilli()})
 	}
 	for i := range events {
 		if e := &events[i]; e.SentAt != nil {
 			lookAt(e.SiteID, e.ID, *e.SentAt)
 		}
-	}
-	if len(times) == 0 {
-		return nil, nil //nolint:nilnil // most batches
 	}
 	// A pin says only where to look. With two stores it is committed first, and its event may never have followed.
 	pins, err := tx.DailyPinListAlike(ctx, query.SiteID, query.Low, query.High)
@@ -63,6 +61,10 @@ func (s *Store) storedAlike(ctx context.Context, tx *db.Tx, events []event.Event
 	here, err := tx.DailyEventListAlike(ctx, query)
 	if err != nil {
 		return nil, err
+	}
+	times := make([]SiteTime, len(query.Ts))
+	for i, at := range query.Ts {
+		times[i] = SiteTime{query.SiteID[i], at.UnixMilli()}
 	}
 	elsewhere, err := s.findElsewhere(ctx, tx, times)
 	stored := map[siteKey][]event.ID{}

@@ -4,16 +4,13 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/hex"
-	"fmt"
 	"io"
-	"net/netip"
 	"slices"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/dogear/dogear/internal/engagement/dailyid"
-	"github.com/dogear/dogear/internal/engagement/event"
 	"github.com/dogear/dogear/internal/ops/backup"
 	"github.com/dogear/dogear/internal/testkit/pgtest"
 	"github.com/dogear/dogear/internal/testkit/storetest"
@@ -31,20 +28,6 @@ const untilMidnight = 3 * time.Hour
 func newDailyFixture(t *testing.T, server pgtest.Server) dailyFixture {
 	f := storetest.New(t, server)
 	return dailyFixture{f, f.Site(t, "blog", "Asia/Tokyo")}
-}
-
-// view returns what a node that has just started makes of a view that names no visitor.
-func (f dailyFixture) view(t *testing.T, agent string, at time.Time) []event.Event {
-	t.Helper()
-	salts := dailyid.Salts{Load: f.Store.DailySalt}
-	reader, err := salts.Reader(t.Context(), f.blog, f.Now(), netip.MustParseAddr("192.0.2.1"), agent)
-	storetest.Must(t, err)
-	beacon, err := event.ParseBeacon(fmt.Appendf(nil, `{"schemaVersion":1,"events":[{"type":"pageview","path":"/a","ts":%d}]}`, at.UnixMilli()))
-	storetest.Must(t, err)
-	source := event.SourceOf(f.blog)
-	source.OwnSessions, source.Reader, source.Agent.Device = true, reader, "unknown"
-	events, _ := beacon.Events(source, f.Now())
-	return events
 }
 
 func (f dailyFixture) expect(t *testing.T, events, visitors, sessions int) {
@@ -65,19 +48,19 @@ func TestARetryOfADailyIDIsStoredOnceAcrossMidnight(t *testing.T) {
 		believed, skewed := f.Now(), f.Now().AddDate(1, 0, 0)
 		for range 2 {
 			for _, agent := range []string{"A", "B"} {
-				f.Append(t, slices.Concat(f.view(t, agent, believed), f.view(t, agent, skewed))...)
+				f.Append(t, slices.Concat(f.DailyView(t, f.blog, agent, believed), f.DailyView(t, f.blog, agent, skewed))...)
 			}
 			f.expect(t, 4, 2, 2)
 		}
-		inFlight := f.view(t, "A", believed.Add(time.Second))
+		inFlight := f.DailyView(t, f.blog, "A", believed.Add(time.Second))
 
 		f.Advance(2 * time.Minute)
 		storetest.Must(t, f.Store.DestroyOldSalts(t.Context()))
-		f.Append(t, slices.Concat(f.view(t, "A", believed), f.view(t, "A", skewed))...)
+		f.Append(t, slices.Concat(f.DailyView(t, f.blog, "A", believed), f.DailyView(t, f.blog, "A", skewed))...)
 		f.expect(t, 4, 2, 2)
-		f.Append(t, slices.Concat(inFlight, f.view(t, "A", believed.Add(time.Second)))...)
+		f.Append(t, slices.Concat(inFlight, f.DailyView(t, f.blog, "A", believed.Add(time.Second)))...)
 		f.expect(t, 5, 2, 2)
-		f.Append(t, f.view(t, "A", f.Now())...)
+		f.Append(t, f.DailyView(t, f.blog, "A", f.Now())...)
 		f.expect(t, 6, 3, 3)
 	})
 }
@@ -87,18 +70,18 @@ func TestWritersAgreeOnADailySessionUntilItIsErasedOrExpires(t *testing.T) {
 	f := newDailyFixture(t, pgtest.Plain)
 	var writers sync.WaitGroup
 	for i := range 8 {
-		writers.Go(func() { f.Append(t, f.view(t, "A", f.Now().Add(time.Duration(-i)*time.Minute))...) })
+		writers.Go(func() { f.Append(t, f.DailyView(t, f.blog, "A", f.Now().Add(time.Duration(-i)*time.Minute))...) })
 	}
 	writers.Wait()
 	f.expect(t, 8, 1, 1)
 	f.Advance(dailyid.SessionIdle)
-	erased := f.view(t, "A", f.Now())
-	f.Append(t, slices.Concat(erased, f.view(t, "B", f.Now()))...)
+	erased := f.DailyView(t, f.blog, "A", f.Now())
+	f.Append(t, slices.Concat(erased, f.DailyView(t, f.blog, "B", f.Now()))...)
 	f.expect(t, 10, 2, 3)
 
 	f.RollUp(t)
 	storetest.Must(t, f.Store.Purge(t.Context(), f.blog, []string{erased[0].VisitorID}))
-	f.Append(t, f.view(t, "A", f.Now().Add(time.Second))...)
+	f.Append(t, f.DailyView(t, f.blog, "A", f.Now().Add(time.Second))...)
 	f.ExpectNowhere(t, erased[0].VisitorID)
 	for _, left := range []int{1, 0} {
 		f.Advance(dailyid.SessionMemory - time.Minute)
@@ -108,7 +91,7 @@ func TestWritersAgreeOnADailySessionUntilItIsErasedOrExpires(t *testing.T) {
 		}
 	}
 
-	f.Append(t, f.view(t, "B", f.Now())...)
+	f.Append(t, f.DailyView(t, f.blog, "B", f.Now())...)
 	storetest.Must(t, f.Store.PurgeSite(t.Context(), f.blog.ID))
 	storetest.Must(t, f.Store.DestroyOldSalts(t.Context()))
 	if tables := f.TablesWhere(t, "site_id", f.blog.ID); len(tables) > 0 {
@@ -124,7 +107,7 @@ func TestADaysSaltOutlivesItNowhere(t *testing.T) {
 		return value
 	}
 	midnight := f.Now().Add(untilMidnight)
-	first := f.view(t, "A", f.Now())
+	first := f.DailyView(t, f.blog, "A", f.Now())
 	f.Append(t, first...)
 	salt, err := f.Store.DailySalt(t.Context(), f.blog.ID, midnight)
 	storetest.Must(t, err)
@@ -175,7 +158,7 @@ func TestADaysSaltOutlivesItNowhere(t *testing.T) {
 	}
 	// Not even a node whose clock is set back gets the id again.
 	f.Advance(-untilMidnight)
-	if again := f.view(t, "A", f.Now()); again[0].VisitorID == first[0].VisitorID {
+	if again := f.DailyView(t, f.blog, "A", f.Now()); again[0].VisitorID == first[0].VisitorID {
 		t.Error("yesterday's id was worked out again")
 	}
 }

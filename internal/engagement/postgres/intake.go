@@ -43,7 +43,7 @@ func (s *Store) Intake() store.Appender { return &Intake{store: s} }
 
 // Append is Store.Append. Names take their places in its transaction, so an erased visitor's take none.
 func (in *Intake) Append(ctx context.Context, events []event.Event) (event.Receipt, error) {
-	if !slices.ContainsFunc(events, func(e event.Event) bool { return hasNames(&e) }) {
+	if !slices.ContainsFunc(events, func(e event.Event) bool { return e.Name != "" || e.Props != "" }) {
 		return in.store.Append(ctx, events)
 	}
 	read := map[int32]readNames{}
@@ -62,10 +62,9 @@ func (in *Intake) Append(ctx context.Context, events []event.Event) (event.Recei
 func (in *Intake) bound(ctx context.Context, tx *db.Tx, events []event.Event, read map[int32]readNames) ([]event.Event, error) {
 	bySite := map[int32][]nameUse{}
 	for i := range events {
-		if e := &events[i]; hasNames(e) {
-			for key := range names.Of(e) {
-				bySite[e.SiteID] = append(bySite[e.SiteID], nameUse{key, i, calendar.DayOf(e.At, time.UTC)})
-			}
+		e := &events[i]
+		for _, key := range names.Of(e) {
+			bySite[e.SiteID] = append(bySite[e.SiteID], nameUse{key, i, calendar.DayOf(e.At, time.UTC)})
 		}
 	}
 	unplaced := map[int][]names.Key{}
@@ -90,8 +89,6 @@ func (in *Intake) bound(ctx context.Context, tx *db.Tx, events []event.Event, re
 	}
 	return events, nil
 }
-
-func hasNames(e *event.Event) bool { return e.Name != "" || e.Props != "" }
 
 // place returns a site's names, with those of uses that there is room for. Unless that changes them, it takes no lock.
 func (in *Intake) place(ctx context.Context, tx *db.Tx, siteID int32, uses []nameUse) (list readNames, err error) {

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -18,22 +19,21 @@ import (
 const botsMark = ""
 
 // RollUp returns once reports include every event that was committed before the call.
-func (s *Store) RollUp(ctx context.Context) error { return s.loop().Finish(ctx) }
+func (s *Store) RollUp(ctx context.Context) error {
+	return errors.Join(s.analyzeNewEvents(ctx), s.loop().Finish(ctx))
+}
 
 // RollUpFor is RollUp for about as long as limit.
 func (s *Store) RollUpFor(ctx context.Context, limit time.Duration) error {
-	return s.loop().For(ctx, limit)
+	return errors.Join(s.analyzeNewEvents(ctx), s.loop().For(ctx, limit))
 }
 
 func (s *Store) loop() rounds.Rollup {
-	return rounds.Rollup{Pool: s.pool, Pending: s.dueSites, Pass: s.rollUpPass}
+	return rounds.Rollup{Pool: s.pool, Pending: dueSites, Pass: s.rollUpPass}
 }
 
-func (s *Store) dueSites(ctx context.Context, queries *db.Queries) ([]int32, error) {
+func dueSites(ctx context.Context, queries *db.Queries) ([]int32, error) {
 	pending, err := queries.RollupPendingSites(ctx)
-	if err == nil && len(pending) > 0 {
-		err = s.analyzeNewEvents(ctx)
-	}
 	if err != nil {
 		return nil, err
 	}
