@@ -42,6 +42,7 @@ func NewHandler(resolver *Resolver, logger *slog.Logger) http.Handler {
 	server.Use(admitting)
 	server.Use(nameLimit{})
 	server.Use(newResponseLimit())
+	server.Use(resultRelease{})
 	server.AroundResponses(taking.withLookups)
 	server.AroundFields(masking(logger))
 	server.AroundFields(guardLinks)
