@@ -10,7 +10,7 @@ import (
 
 // ShareEventList returns a site's share events since a time, in the form of share_events.packed in schema 9.
 //
-// Deprecated: use ShareEventListSince.
+// Deprecated: use ShareEventListVisitsLast.
 func (q *Queries) ShareEventList(ctx context.Context, siteID int32, since time.Time) (rows [][]byte, err error) {
 	err = q.ShareEventListEach(ctx, siteID, since, func(packed []byte) { rows = append(rows, packed) })
 	return rows, err
@@ -18,9 +18,9 @@ func (q *Queries) ShareEventList(ctx context.Context, siteID int32, since time.T
 
 // ShareEventListEach streams ShareEventList.
 //
-// Deprecated: use ShareEventListSince with Each.
+// Deprecated: use ShareEventListVisitsLast.
 func (q *Queries) ShareEventListEach(ctx context.Context, siteID int32, since time.Time, fn func(packed []byte)) error {
-	return each(ctx, q.db, func(row *ShareEventListSinceRow) { fn(packShareEvent(row)) }, shareEventListSince, siteID, since)
+	return q.ShareEventListVisitsLast(ctx, siteID, since, func(row *ShareEventListSinceRow) { fn(packShareEvent(row)) })
 }
 
 // ShareEventListBehindParams are those of ShareEventListBehind.

@@ -35,6 +35,7 @@ FROM wanted, LATERAL (
     OFFSET 0
 ) e
 WHERE e.ts >= $2::timestamptz AND (e.type = 'share') = wanted.is_token
+ORDER BY e.type = 'share_visit'
 `
 
 type ShareEventListForConversionsParams struct {
@@ -55,7 +56,7 @@ type ShareEventListForConversionsRow struct {
 	Target           string
 }
 
-// The rows of ShareEventListSince that the chains of these form submits depend on. A visitor
+// The share events that the chains of these form submits depend on, with the visits last. A visitor
 // leads to the tokens that they landed on, and a token to whoever shared it and to the
 // parent that they named. Each name is followed once, so a cycle ends. The offsets keep each
 // step at one probe of the index by visitor or token, whatever the statistics say.
@@ -95,7 +96,7 @@ func (q *Queries) ShareEventListForConversions(ctx context.Context, arg ShareEve
 
 const shareEventListSince = `-- name: ShareEventListSince :many
 SELECT ts, id, type::text AS type, visitor_id, share_token, parent_share_token, path, target
-FROM share_events WHERE site_id = $1 AND ts >= $2
+FROM share_events WHERE site_id = $1 AND ts >= $2 AND (type = 'share_visit') = $3::bool
 `
 
 type ShareEventListSinceRow struct {
@@ -109,8 +110,9 @@ type ShareEventListSinceRow struct {
 	Target           string
 }
 
-func (q *Queries) ShareEventListSince(ctx context.Context, siteID int32, since time.Time) ([]ShareEventListSinceRow, error) {
-	rows, err := q.db.Query(ctx, shareEventListSince, siteID, since)
+// The share visits, or all the others.
+func (q *Queries) ShareEventListSince(ctx context.Context, siteID int32, since time.Time, visits bool) ([]ShareEventListSinceRow, error) {
+	rows, err := q.db.Query(ctx, shareEventListSince, siteID, since, visits)
 	if err != nil {
 		return nil, err
 	}

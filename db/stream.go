@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 )
@@ -49,6 +50,14 @@ func (q *Queries) VisitorEventListEach(ctx context.Context, siteID int32, visito
 // AudiencePageListEach streams AudiencePageList.
 func (q *Queries) AudiencePageListEach(ctx context.Context, arg AudiencePageListParams, fn func(*AudiencePageListRow)) error {
 	return Each(q, func(q *Queries) ([]AudiencePageListRow, error) { return q.AudiencePageList(ctx, arg) }, fn)
+}
+
+// ShareEventListVisitsLast streams both halves of ShareEventListSince. One query would have to sort.
+func (q *Queries) ShareEventListVisitsLast(ctx context.Context, siteID int32, since time.Time, fn func(*ShareEventListSinceRow)) error {
+	if err := each(ctx, q.db, fn, shareEventListSince, siteID, since, false); err != nil {
+		return err
+	}
+	return each(ctx, q.db, fn, shareEventListSince, siteID, since, true)
 }
 
 func each[Row any](ctx context.Context, conn DBTX, fn func(*Row), query string, args ...any) error {

@@ -1,9 +1,10 @@
 -- name: ShareEventListSince :many
+-- The share visits, or all the others.
 SELECT ts, id, type::text AS type, visitor_id, share_token, parent_share_token, path, target
-FROM share_events WHERE site_id = @site_id AND ts >= @since;
+FROM share_events WHERE site_id = @site_id AND ts >= @since AND (type = 'share_visit') = @visits::bool;
 
 -- name: ShareEventListForConversions :many
--- The rows of ShareEventListSince that the chains of these form submits depend on. A visitor
+-- The share events that the chains of these form submits depend on, with the visits last. A visitor
 -- leads to the tokens that they landed on, and a token to whoever shared it and to the
 -- parent that they named. Each name is followed once, so a cycle ends. The offsets keep each
 -- step at one probe of the index by visitor or token, whatever the statistics say.
@@ -32,4 +33,5 @@ FROM wanted, LATERAL (
     WHERE wanted.is_token AND s.site_id = (SELECT @site_id::int) AND s.share_token COLLATE "C" = wanted.name AND s.type = 'share'
     OFFSET 0
 ) e
-WHERE e.ts >= @since::timestamptz AND (e.type = 'share') = wanted.is_token;
+WHERE e.ts >= @since::timestamptz AND (e.type = 'share') = wanted.is_token
+ORDER BY e.type = 'share_visit';

@@ -3,14 +3,11 @@ package clickhouse
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/dogear/dogear/internal/calendar"
 	"github.com/dogear/dogear/internal/engagement/clickhouse/wire"
-	"github.com/dogear/dogear/internal/engagement/event"
 	"github.com/dogear/dogear/internal/engagement/explore"
 	"github.com/dogear/dogear/internal/engagement/report"
-	"github.com/dogear/dogear/internal/engagement/sharegraph"
 	"github.com/dogear/dogear/internal/workspace/site"
 )
 
@@ -71,26 +68,4 @@ func (s *Store) Conversions(ctx context.Context, of *site.Site, asked report.Con
 		})
 		return sum.Finish(), err
 	})
-}
-
-// Forest implements report.Source.
-func (s *Store) Forest(ctx context.Context, of *site.Site, since time.Time) (*sharegraph.Forest, error) {
-	return read(ctx, s, of, "share events", func(siteDays) (*sharegraph.Forest, error) {
-		q, sum := s.query(), report.NewForestSum(ctx)
-		err := q.sharded(ctx, few("type, id, ts, visitor_id, share_token, parent_share_token, if(type = 'share_visit', '', path), target",
-			"'share', 'share_visit', "+submits, and(q.ofSite(of.ID), q.between(since, lastTime))), func(r *wire.Reader) {
-			sum.Add(event.Type(r.Text()), &sharegraph.Event{
-				ID: readID(r), At: r.Int(), Visitor: r.Text(), Token: r.Text(), ParentToken: r.Text(), Path: r.Text(), Target: r.Text(),
-			})
-		})
-		if err != nil {
-			return nil, err
-		}
-		return sum.Finish(), nil
-	})
-}
-
-// ForestBehind implements report.Source with the whole forest: with no index by token, each link of a chain would be a scan.
-func (s *Store) ForestBehind(ctx context.Context, of *site.Site, since time.Time, _ []*report.Conversion) (*sharegraph.Forest, error) {
-	return s.Forest(ctx, of, since)
 }

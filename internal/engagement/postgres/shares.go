@@ -13,9 +13,10 @@ import (
 )
 
 // Forest builds the referral chains of all the events since then.
-func (s *Store) Forest(ctx context.Context, of *site.Site, since time.Time) (*sharegraph.Forest, error) {
-	all := func(q *db.Queries) ([]shareRow, error) { return q.ShareEventListSince(ctx, of.ID, since) }
-	return s.buildForest(ctx, of.ID, func(tx *db.Tx, add func(*shareRow)) error { return db.Each(tx.Queries, all, add) })
+func (s *Store) Forest(ctx context.Context, of *site.Site, since time.Time, counted sharegraph.Range) (*sharegraph.Forest, error) {
+	return s.buildForest(ctx, of.ID, counted, func(tx *db.Tx, add func(*shareRow)) error {
+		return tx.ShareEventListVisitsLast(ctx, of.ID, since, add)
+	})
 }
 
 // ForestBehind builds as much of Forest as gives these conversions their chains.
@@ -26,16 +27,18 @@ func (s *Store) ForestBehind(ctx context.Context, of *site.Site, since time.Time
 	}
 	type row = db.ShareEventListForConversionsRow
 	behind := func(q *db.Queries) ([]row, error) { return q.ShareEventListForConversions(ctx, query) }
-	return s.buildForest(ctx, of.ID, func(tx *db.Tx, add func(*shareRow)) error {
+	return s.buildForest(ctx, of.ID, report.RangeOf(conversions), func(tx *db.Tx, add func(*shareRow)) error {
 		return db.Each(tx.Queries, behind, func(r *row) { add((*shareRow)(r)) })
 	})
 }
 
 type shareRow = db.ShareEventListSinceRow
 
-func (s *Store) buildForest(ctx context.Context, siteID int32, read func(tx *db.Tx, add func(*shareRow)) error) (forest *sharegraph.Forest, err error) {
+func (s *Store) buildForest(
+	ctx context.Context, siteID int32, counted sharegraph.Range, read func(tx *db.Tx, add func(*shareRow)) error,
+) (forest *sharegraph.Forest, err error) {
 	err = s.scan(ctx, siteID, func(tx *db.Tx) error {
-		sum := report.NewForestSum(ctx)
+		sum := report.NewForestSum(ctx, counted)
 		err := read(tx, func(row *shareRow) {
 			sum.Add(event.Type(row.Type), &sharegraph.Event{
 				ID: row.ID, At: row.Ts.UnixMilli(), Visitor: row.VisitorID,

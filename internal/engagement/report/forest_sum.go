@@ -2,22 +2,22 @@ package report
 
 import (
 	"context"
+	"math"
 
 	"github.com/dogear/dogear/internal/engagement/event"
 	"github.com/dogear/dogear/internal/engagement/sharegraph"
 )
 
-// shareEventBytes is about what building a forest holds for an event, besides its texts.
-const shareEventBytes = 190
-
-// ForestSum makes the referral chains from shares, share visits and form submits, in any order.
+// ForestSum makes the referral chains from shares and form submits, and after all of those the share visits.
 type ForestSum struct {
-	builder sharegraph.Builder
+	builder *sharegraph.Builder
 	hold    func(int)
 }
 
 // NewForestSum returns an empty sum for a read of a store.
-func NewForestSum(ctx context.Context) *ForestSum { return &ForestSum{hold: Holder(ctx)} }
+func NewForestSum(ctx context.Context, counted sharegraph.Range) *ForestSum {
+	return &ForestSum{sharegraph.NewBuilder(counted), Holder(ctx)}
+}
 
 // Add takes an event of that type, and sets its Kind.
 func (f *ForestSum) Add(of event.Type, e *sharegraph.Event) {
@@ -29,9 +29,19 @@ func (f *ForestSum) Add(of event.Type, e *sharegraph.Event) {
 	default:
 		e.Kind = sharegraph.Submit
 	}
-	f.hold(shareEventBytes + len(e.Visitor) + len(e.Token) + len(e.ParentToken) + len(e.Path) + len(e.Target))
+	before := f.builder.Bytes()
 	f.builder.Add(e)
+	f.hold(f.builder.Bytes() - before)
 }
 
 // Finish is its peak of memory.
 func (f *ForestSum) Finish() *sharegraph.Forest { return f.builder.Finish() }
+
+// RangeOf returns the shortest range that holds all of conversions.
+func RangeOf(conversions []*Conversion) sharegraph.Range {
+	r := sharegraph.Range{From: math.MaxInt64}
+	for _, c := range conversions {
+		r.From, r.To = min(r.From, c.At.UnixMilli()), max(r.To, c.At.UnixMilli()+1)
+	}
+	return r
+}

@@ -144,7 +144,8 @@ func (r *Service) Referrals(ctx context.Context, s *site.Site, q ReferralQuery) 
 		if selected, err = r.keptEvents(ctx, source, s, q.Range, q.Where); err != nil {
 			return nil, err
 		}
-		return source.Forest(ctx, s, r.chainsStart(s))
+		start, end := q.Range.Bounds(s.Zone)
+		return source.Forest(ctx, s, r.chainsStart(s), sharegraph.Range{From: start.UnixMilli(), To: end.UnixMilli()})
 	})
 	if err != nil {
 		return nil, err
@@ -153,12 +154,11 @@ func (r *Service) Referrals(ctx context.Context, s *site.Site, q ReferralQuery) 
 	if err != nil {
 		return nil, err
 	}
-	start, end := q.Range.Bounds(s.Zone)
 	filter := sharegraph.Filter{Goal: q.Goal, Path: optional(path), ConvertedOnly: q.ConvertedOnly, Heads: heads, WithQuiet: q.Tokens != nil}
 	if selected.Kept != nil {
 		filter.MadeBy = selected.Kept.Has
 	}
-	counted := forest.Count(start.UnixMilli(), end.UnixMilli(), filter)
+	counted := forest.Count(filter)
 	result := &Referrals{
 		Shares: counted.Shares, Landings: counted.Landings, UntracedLandings: counted.UntracedLandings,
 		Conversions: counted.Conversions, Exact: selected.Exact, Degraded: degraded,

@@ -27,7 +27,7 @@ type Source interface {
 	Content(ctx context.Context, s *site.Site, q ContentQuery) (*Content, error)
 	Arrivals(ctx context.Context, s *site.Site, q ArrivalQuery) (*Arrivals, error)
 	Crawlers(ctx context.Context, s *site.Site, q CrawlerQuery) (*Crawlers, error)
-	Forest(ctx context.Context, s *site.Site, since time.Time) (*sharegraph.Forest, error)
+	Forest(ctx context.Context, s *site.Site, since time.Time, counted sharegraph.Range) (*sharegraph.Forest, error)
 	ForestBehind(ctx context.Context, s *site.Site, since time.Time, conversions []*Conversion) (*sharegraph.Forest, error)
 	Goals(ctx context.Context, s *site.Site, days calendar.Range) (map[string]int64, error)
 	Conversions(ctx context.Context, s *site.Site, q ConversionQuery) (*Conversions, error)

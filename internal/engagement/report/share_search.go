@@ -28,7 +28,7 @@ type ShareSearch struct {
 // matcher returns the test of the shares of a forest.
 func (r *Service) matcher(
 	ctx context.Context, s *site.Site, forest *sharegraph.Forest, q ShareSearch,
-) (func(*sharegraph.Link) bool, error) {
+) (func(sharegraph.Link) bool, error) {
 	if len(q.Text) > maxShareSearchBytes {
 		return nil, fault.Invalid("search: over the limit of %d bytes", maxShareSearchBytes)
 	}
@@ -49,7 +49,7 @@ func (r *Service) matcher(
 			}
 		}
 	}
-	return func(link *sharegraph.Link) bool {
+	return func(link sharegraph.Link) bool {
 		return (q.SharedPath == "" || link.Path == q.SharedPath) && (q.Tokens == nil || q.Tokens[link.Token]) &&
 			(q.Text == "" || pages[link.Path] || holdsText(link.Network) || strings.Contains(q.Text, link.Token))
 	}, nil

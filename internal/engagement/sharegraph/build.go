@@ -1,141 +1,120 @@
 package sharegraph
 
-import (
-	"slices"
-	"sync"
-)
+import "sync"
 
-// Build takes all of a site's retained events, in any order. It neither changes nor
-// keeps the slice.
-func Build(events []Event) *Forest {
-	var b Builder
-	for i := range events {
-		b.Add(&events[i])
+// Build takes all of a site's retained events, in any order. It neither changes nor keeps the slice.
+func Build(events []Event, counted Range) *Forest {
+	b := NewBuilder(counted)
+	for _, visits := range []bool{false, true} {
+		for i := range events {
+			if (events[i].Kind == Visit) == visits {
+				b.Add(&events[i])
+			}
+		}
 	}
 	return b.Finish()
 }
 
-// Builder is Build for events that come one at a time. Whole events would be far
-// larger than the processor's cache, so it keeps only narrow columns of them. The
-// zero Builder is empty.
+// Builder is Build for events that come one at a time, with the visits last. It then knows at
+// once what a visit counts for, and keeps it only if its visitor has shared or submitted.
 type Builder struct {
-	// It starts with a link, a landing or a conversion for every event. Finish drops those that are not.
-	forest Forest
-	// ids are those of the shares and visits, for breaking ties.
-	ids [][16]byte
-	// These run in parallel with links.
-	shareEvents                        []int32
-	shareTokens, parentTokens, authors []key
-	// These run in parallel with landings.
-	visitTokens, visitors []key
-	// This runs in parallel with conversions.
-	submitters []key
+	// Until Finish, it has a conversion for every submit in its range.
+	forest *Forest
+	// visitors has those who shared or submitted.
+	visitors numbers[key]
+	// These are by share.
+	authors      []int32
+	parentTokens []key
+	// This runs in parallel with the conversions.
+	submitters []int32
+	landings   []landing
+	hasVisits  bool
 }
 
-// Add takes an event, and does not keep e.
+// NewBuilder returns an empty Builder of a Forest that counts that range.
+func NewBuilder(counted Range) *Builder {
+	return &Builder{visitors: numbers[key]{}, forest: &Forest{
+		counted: counted, goals: newLabels(),
+		links: links{byToken: numbers[key]{}, tokenStarts: []int{0}, paths: newLabels(), targets: newLabels()},
+	}}
+}
+
+// Add takes an event, and does not keep e. It panics if a share or a submit follows a visit.
 func (b *Builder) Add(e *Event) {
-	switch f, event := &b.forest, index(len(b.ids)); {
-	case e.Kind == Share && e.Token != "":
-		push(&f.links, Link{Token: e.Token, Path: e.Path, Network: e.Target, SharedAt: e.At})
-		push(&b.ids, e.ID)
-		push(&b.shareEvents, event)
-		push(&b.shareTokens, keyOf(e.Token))
-		push(&b.parentTokens, keyOf(e.ParentToken))
-		push(&b.authors, keyOf(e.Visitor))
+	switch f := b.forest; {
 	case e.Kind == Visit:
-		push(&f.landings, landing{at: e.At, event: event})
-		push(&b.ids, e.ID)
-		push(&b.visitTokens, keyOf(e.Token))
-		push(&b.visitors, keyOf(e.Visitor))
-	case e.Kind == Submit:
-		push(&f.conversions, conversion{id: e.ID, at: e.At, goal: e.Target})
-		push(&b.submitters, keyOf(e.Visitor))
+		b.hasVisits = true
+		b.addVisit(e)
+	case b.hasVisits:
+		panic("sharegraph: the visits must come last")
+	case e.Kind == Share && e.Token != "":
+		if share, earliest := f.links.add(e); earliest {
+			author, _ := b.visitors.add(keyOf(e.Visitor))
+			put(&b.authors, share, author)
+			put(&b.parentTokens, share, keyOf(e.ParentToken))
+			put(&f.landings, share, 0)
+		}
+	case e.Kind == Submit && f.counted.has(e.At):
+		submitter, _ := b.visitors.add(keyOf(e.Visitor))
+		b.submitters = append(b.submitters, submitter)
+		f.conversions = append(f.conversions, conversion{moment: e.moment(), goal: f.goals.add(e.Target)})
 	}
 }
 
-// push doubles a full column. append would grow it by a quarter, and so copy each value five times.
-func push[Value any](column *[]Value, value Value) {
-	if len(*column) == cap(*column) {
-		*column = slices.Grow(*column, len(*column))
+func (b *Builder) addVisit(e *Event) {
+	f := b.forest
+	share, visitor := f.links.byToken.find(keyOf(e.Token)), b.visitors.find(keyOf(e.Visitor))
+	switch {
+	case share == none:
+		if f.counted.has(e.At) {
+			f.untraced++
+		}
+	case visitor != b.authors[share]:
+		if f.counted.has(e.At) {
+			f.landings[share]++
+		}
+		if visitor != none {
+			b.landings = append(b.landings, landing{e.moment(), visitor, share})
+		}
 	}
-	*column = append(*column, value)
 }
 
-// Finish returns the forest of all that was added. It is called once.
+// Bytes is about the most that building and counting will hold for what has been added.
+func (b *Builder) Bytes() int {
+	const share, visitor, submit, landing = 150, 30, 45, 45
+	f := b.forest
+	return share*f.links.len() + visitor*len(b.visitors) + submit*len(f.conversions) + landing*len(b.landings) +
+		f.links.tokens.Len() + f.links.paths.bytes + f.links.targets.bytes + f.goals.bytes
+}
+
+// Finish returns the forest of all that was added, and empties the Builder for good.
 func (b *Builder) Finish() *Forest {
-	b.mergeShares()
-
-	// Only the landings of those who shared or submitted decide anything, so only
-	// they get a number.
-	visitors := newDictionary(len(b.authors) + len(b.submitters))
-	authors, submitters := visitors.add(b.authors), visitors.add(b.submitters)
-	landers := b.traceLandings(visitors, authors)
-	past := newHistory(b.ids, b.forest.landings, landers, visitors.len)
-
-	b.findParents(past, authors)
-	b.creditConversions(past, submitters)
-	forest := b.forest // a copy, so that the columns can be freed
-	forest.arrange()
-	return &forest
+	f, past := b.forest, newHistory(b.landings, len(b.visitors))
+	b.findParents(past)
+	b.creditConversions(past)
+	*b = Builder{}
+	f.arrange()
+	return f
 }
 
-// mergeShares numbers the tokens, and moves the earliest share event of each to its
-// number. That is never past the event's own position.
-func (b *Builder) mergeShares() {
-	f := &b.forest
-	f.tokens = newDictionary(len(f.links))
-	n := 0
-	for i, share := range f.tokens.add(b.shareTokens) {
-		if int(share) == n {
-			n++
-		} else if compareEvents(f.links[i].SharedAt, f.links[share].SharedAt, &b.ids[b.shareEvents[i]], &b.ids[b.shareEvents[share]]) >= 0 {
+func (b *Builder) findParents(past history) {
+	f := b.forest
+	f.parent = make([]int32, f.links.len())
+	for share := range index(len(f.parent)) {
+		if f.parent[share] = past.lastLanding(b.authors[share], f.links.sharedAt(share)); f.parent[share] != none {
 			continue
 		}
-		f.links[share], b.shareEvents[share] = f.links[i], b.shareEvents[i]
-		b.parentTokens[share], b.authors[share] = b.parentTokens[i], b.authors[i]
-	}
-	f.links, b.parentTokens, b.authors = f.links[:n], b.parentTokens[:n], b.authors[:n]
-	f.linkEvents = make([][16]byte, n)
-	for share := range f.linkEvents {
-		f.linkEvents[share] = b.ids[b.shareEvents[share]]
-	}
-}
-
-// traceLandings drops own-link clicks and gives the rest their share. It returns the
-// visitor of each, or none where the landing can decide nothing.
-func (b *Builder) traceLandings(visitors *dictionary, authors []int32) []int32 {
-	f := &b.forest
-	landers, n := visitors.find(b.visitors), 0
-	for i, share := range f.tokens.find(b.visitTokens) {
-		lander := landers[i]
-		if share == none {
-			lander = none
-		} else if lander == authors[share] {
-			continue
-		}
-		f.landings[i].share = share
-		f.landings[n], landers[n] = f.landings[i], lander
-		n++
-	}
-	f.landings = f.landings[:n]
-	return landers[:n]
-}
-
-func (b *Builder) findParents(past history, authors []int32) {
-	f := &b.forest
-	f.parent = f.tokens.find(b.parentTokens)
-	for share, named := range f.parent {
-		if landedOn := past.lastLanding(authors[share], f.links[share].SharedAt); landedOn != none || int(named) == share {
-			f.parent[share] = landedOn
+		if named := f.links.byToken.find(b.parentTokens[share]); named != share {
+			f.parent[share] = named
 		}
 	}
 }
 
-func (b *Builder) creditConversions(past history, submitters []int32) {
-	f := &b.forest
+func (b *Builder) creditConversions(past history) {
+	f := b.forest
 	credited := f.conversions[:0]
 	for i, c := range f.conversions {
-		if c.share = past.lastLanding(submitters[i], c.at); c.share != none {
+		if c.share = past.lastLanding(b.submitters[i], c.at); c.share != none {
 			credited = append(credited, c)
 		}
 	}

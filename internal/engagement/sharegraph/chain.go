@@ -13,8 +13,8 @@ type Chain struct {
 }
 
 // Chain returns the shares behind the form submit with that event id. It is empty
-// if the submit is unknown or credited to no share. Its cost does not grow with the
-// chain's length.
+// if the submit is unknown, outside the range or credited to no share. Its cost does
+// not grow with the chain's length.
 func (f *Forest) Chain(submitID [16]byte) Chain {
 	found, ok := f.bySubmit()[submitID]
 	if !ok {
@@ -23,9 +23,9 @@ func (f *Forest) Chain(submitID [16]byte) Chain {
 	c := f.conversions[found]
 	length := int(f.level[c.share])
 	links := make([]Link, min(length, MaxChainLinks))
-	links[0] = f.links[f.root[c.share]]
+	links[0] = f.links.link(f.root[c.share])
 	for i, share := len(links)-1, c.share; i > 0; i, share = i-1, f.parent[share] {
-		links[i] = f.links[share]
+		links[i] = f.links.link(share)
 	}
 	return Chain{Links: links, Omitted: length - len(links)}
 }

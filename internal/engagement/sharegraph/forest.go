@@ -3,41 +3,32 @@ package sharegraph
 // none stands where the index of a share would.
 const none int32 = -1
 
-// Forest holds every share in exactly one tree. It does not change once built, and
-// is safe for concurrent use.
+// Forest holds every share in exactly one tree, and the landings and conversions of one range.
+// It does not change once built, and is safe for concurrent use.
 type Forest struct {
-	// Shares are known by their index in links, and so in parent, root and level.
-	links []Link
-	// linkEvents are the ids of the events that made them.
-	linkEvents [][16]byte
-	tokens     *dictionary
-	parent     []int32
-	root       []int32
-	level      []int32
+	counted Range
+	// Shares are known by their number in links, and so in parent, root, level and landings.
+	links  links
+	parent []int32
+	root   []int32
+	level  []int32
 	// children groups shares by parent.
 	children groups
 	// leavesFirst lists each share before its parent.
 	leavesFirst []int32
 
-	// landings includes the untraced ones, whose share is none.
-	landings    []landing
+	landings []int32
+	// untraced counts the visits with a token that nobody shared.
+	untraced    int64
 	conversions []conversion
+	goals       labels
 	// bySubmit indexes conversions by event id, on first use.
 	bySubmit func() map[[16]byte]int
 }
 
-type landing struct {
-	at    int64
-	share int32
-	// event is an index into the Builder's ids, which break ties.
-	event int32
-}
-
 type conversion struct {
-	id    [16]byte
-	at    int64
-	goal  string
-	share int32
+	moment
+	goal, share int32
 }
 
 // arrange breaks the cycles and derives the rest of the forest's shape from parent.
@@ -87,7 +78,7 @@ func (f *Forest) arrange() {
 func (f *Forest) earliestOfCycle(start int32) int32 {
 	earliest := start
 	for share := f.parent[start]; share != start; share = f.parent[share] {
-		if compareLinks(&f.links[share], &f.links[earliest]) < 0 {
+		if f.links.compare(share, earliest) < 0 {
 			earliest = share
 		}
 	}

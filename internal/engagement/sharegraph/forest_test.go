@@ -39,8 +39,10 @@ func numbered(list events) events {
 	return list
 }
 
+var always = sharegraph.Range{From: math.MinInt64, To: math.MaxInt64}
+
 func countAll(list events) *sharegraph.Report {
-	return sharegraph.Build(list).Count(math.MinInt64, math.MaxInt64, sharegraph.Filter{})
+	return sharegraph.Build(list, always).Count(sharegraph.Filter{})
 }
 
 // sketch writes a tree as its token, a + for each landing, a $ for each conversion,
@@ -112,8 +114,8 @@ func TestLongChain(t *testing.T) {
 			list[0].ParentToken = fmt.Sprint("t", large-1)
 		}
 		list = numbered(append(list, submit(large, fmt.Sprint("v", large), "demo")))
-		forest := sharegraph.Build(list)
-		report := forest.Count(0, large+1, sharegraph.Filter{})
+		forest := sharegraph.Build(list, always)
+		report := forest.Count(sharegraph.Filter{})
 
 		roots := report.Roots(sharegraph.ByReach).Page(0, 2)
 		if len(roots) != 1 || roots[0].Token != "t0" || roots[0].Reach != large || roots[0].ChainConversions != 1 {

@@ -5,41 +5,39 @@ import (
 	"sort"
 )
 
-// history answers, during Build, on which share a visitor had last landed at a time.
-type history struct {
-	// landings is grouped by visitor, and within that earliest first.
-	landings []landing
-	starts   []int32
+// landing is a visit to a known share by someone other than its author.
+type landing struct {
+	moment
+	visitor, share int32
 }
 
-// newHistory takes the number of each landing's visitor, or none for a visitor
-// about whom nobody will ask.
-func newHistory(ids [][16]byte, landings []landing, visitors []int32, visitorCount int) history {
-	byVisitor := groupBy(visitors, visitorCount)
-	h := history{make([]landing, len(byVisitor.members)), byVisitor.starts}
-	for i, member := range byVisitor.members {
-		h.landings[i] = landings[member]
+// history answers, for a Builder, on which share a visitor had last landed at a time.
+type history struct {
+	landings []landing
+	// byVisitor has indexes of landings, each visitor's earliest first.
+	byVisitor groups
+}
+
+func newHistory(landings []landing, visitorCount int) history {
+	visitors := make([]int32, len(landings))
+	for i := range landings {
+		visitors[i] = landings[i].visitor
 	}
+	h := history{landings, groupBy(visitors, visitorCount)}
 	// Most visitors land once or twice, so this is much cheaper than one large sort.
 	for visitor := range index(visitorCount) {
-		slices.SortFunc(h.of(visitor), func(a, b landing) int {
-			return compareEvents(a.at, b.at, &ids[a.event], &ids[b.event])
-		})
+		slices.SortFunc(h.byVisitor.of(visitor), func(a, b int32) int { return landings[a].compare(landings[b].moment) })
 	}
 	return h
-}
-
-func (h history) of(visitor int32) []landing {
-	return h.landings[h.starts[visitor]:h.starts[visitor+1]]
 }
 
 // lastLanding returns a share or none. A landing in the same millisecond counts,
 // whatever its id.
 func (h history) lastLanding(visitor int32, at int64) int32 {
-	landings := h.of(visitor)
-	after := sort.Search(len(landings), func(i int) bool { return landings[i].at > at })
+	theirs := h.byVisitor.of(visitor)
+	after := sort.Search(len(theirs), func(i int) bool { return h.landings[theirs[i]].at > at })
 	if after == 0 {
 		return none
 	}
-	return landings[after-1].share
+	return h.landings[theirs[after-1]].share
 }

@@ -2,7 +2,6 @@ package sharegraph_test
 
 import (
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 	"testing"
@@ -68,9 +67,9 @@ func TestMatchesBruteForce(t *testing.T) {
 }
 
 func checkScenario(t rapid.TB, s scenario) {
-	forest := sharegraph.Build(s.Shuffled)
+	forest, whole := sharegraph.Build(s.Shuffled, sharegraph.Range{From: s.From, To: s.To}), sharegraph.Build(s.Shuffled, always)
 	want := sharegraphtest.Count(s.Events, s.From, s.To, s.Filter)
-	if got := sharegraphtest.Expand(forest.Count(s.From, s.To, s.Filter)); !reflect.DeepEqual(want, got) {
+	if got := sharegraphtest.Expand(forest.Count(s.Filter)); !reflect.DeepEqual(want, got) {
 		t.Fatalf("report of %+v (-want +got):\n%s", s, cmp.Diff(want, got))
 	}
 
@@ -86,13 +85,13 @@ func checkScenario(t rapid.TB, s scenario) {
 		if extra := len(chain.Links) - sharegraph.MaxChainLinks; extra > 0 {
 			chain = sharegraph.Chain{Links: slices.Delete(chain.Links, 1, 1+extra), Omitted: extra}
 		}
-		if got := forest.Chain(e.ID); got.Omitted != chain.Omitted || !slices.Equal(got.Links, chain.Links) {
+		if got := whole.Chain(e.ID); got.Omitted != chain.Omitted || !slices.Equal(got.Links, chain.Links) {
 			t.Fatalf("chain of %+v in %+v = %+v, want %+v", e, s, got, chain)
 		}
 	}
 
 	slices.Sort(tokens)
-	placed := tokensOf(sharegraphtest.Expand(forest.Count(math.MinInt64, math.MaxInt64, sharegraph.Filter{})).Trees)
+	placed := tokensOf(sharegraphtest.Expand(whole.Count(sharegraph.Filter{})).Trees)
 	slices.Sort(placed)
 	if tokens = slices.Compact(tokens); !slices.Equal(placed, tokens) {
 		t.Fatalf("the trees hold %v, want each of %v once", placed, tokens)

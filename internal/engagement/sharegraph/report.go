@@ -1,10 +1,6 @@
 package sharegraph
 
-import (
-	"cmp"
-	"maps"
-	"slices"
-)
+import "slices"
 
 // Filter narrows a Report. Its zero value narrows nothing.
 type Filter struct {
@@ -17,7 +13,7 @@ type Filter struct {
 	ConvertedOnly bool
 	// Heads, unless nil, lists the shares that it accepts in place of the roots, but not
 	// one that lies under another. It changes no count.
-	Heads func(*Link) bool
+	Heads func(Link) bool
 	// MadeBy, unless nil, accepts shares by the time and id of their events. It narrows the list as Heads does,
 	// and the totals to those shares with their own landings and conversions. Each tree keeps its counts.
 	MadeBy func(at int64, id [16]byte) bool
@@ -25,23 +21,7 @@ type Filter struct {
 	WithQuiet bool
 }
 
-// Order is the order of a List. Its values are the API's.
-type Order string
-
-// The orders. Each breaks its ties by token.
-const (
-	// ByReach is by falling reach, then earliest first.
-	ByReach Order = "REACH"
-	// ByConversions is by falling chain conversions, and then as ByReach.
-	ByConversions Order = "CONVERSIONS"
-	// Newest is latest first.
-	Newest Order = "NEWEST"
-)
-
-// Orders lists every Order.
-var Orders = []Order{ByReach, ByConversions, Newest}
-
-// Report is a Forest counted over one range. It is safe for concurrent use.
+// Report is a Forest counted under a Filter. It is safe for concurrent use.
 type Report struct {
 	// Shares counts the tokens first shared in the range.
 	Shares int64
@@ -60,36 +40,28 @@ type counts struct {
 	landings, reach, conversions, chainConversions int32
 }
 
-// Count counts the events from the Unix millisecond from up to, but not including, to.
-func (f *Forest) Count(from, to int64, filter Filter) *Report {
-	r := &Report{forest: f, counts: make([]counts, len(f.links))}
-	inRange := func(at int64) bool { return from <= at && at < to }
+// Count sums the trees.
+func (f *Forest) Count(filter Filter) *Report {
+	n := f.links.len()
+	r := &Report{forest: f, counts: make([]counts, n)}
 	inTotals := func(share int32) bool {
-		return filter.MadeBy == nil || (share != none && filter.MadeBy(f.links[share].SharedAt, f.linkEvents[share]))
+		return filter.MadeBy == nil || filter.MadeBy(f.links.sharedAt(share), f.links.events[share].id)
 	}
-	for _, l := range f.landings {
-		switch {
-		case !inRange(l.at):
-		case l.share == none:
-			if inTotals(none) {
-				r.UntracedLandings++
-			}
-		default:
-			r.counts[l.share].landings++
-		}
+	if filter.MadeBy == nil {
+		r.UntracedLandings = f.untraced
 	}
 	for _, c := range f.conversions {
-		if inRange(c.at) && (filter.Goal == nil || c.goal == *filter.Goal) {
+		if filter.Goal == nil || f.goals.texts[c.goal] == *filter.Goal {
 			r.counts[c.share].conversions++
 		}
 	}
 
 	// Both say it of a share or of any under it.
-	hasNewShare, hasPath := make([]bool, len(f.links)), make([]bool, len(f.links))
-	for share := range f.links {
-		link := &f.links[share]
-		hasNewShare[share], hasPath[share] = inRange(link.SharedAt), filter.Path == nil || link.Path == *filter.Path
-		if !inTotals(int32(share)) {
+	hasNewShare, hasPath := make([]bool, n), make([]bool, n)
+	for share := range index(n) {
+		r.counts[share].landings = f.landings[share]
+		hasNewShare[share], hasPath[share] = f.counted.has(f.links.sharedAt(share)), filter.Path == nil || f.links.link(share).Path == *filter.Path
+		if !inTotals(share) {
 			continue
 		}
 		r.Landings, r.Conversions = r.Landings+int64(r.counts[share].landings), r.Conversions+int64(r.counts[share].conversions)
@@ -109,7 +81,7 @@ func (f *Forest) Count(from, to int64, filter Filter) *Report {
 		}
 	}
 	heads := f.heads(func(share int32) bool {
-		return inTotals(share) && (filter.Heads == nil || filter.Heads(&f.links[share]))
+		return inTotals(share) && (filter.Heads == nil || filter.Heads(f.links.link(share)))
 	})
 	r.listed = slices.DeleteFunc(heads, func(share int32) bool {
 		c := &r.counts[share]
@@ -121,7 +93,7 @@ func (f *Forest) Count(from, to int64, filter Filter) *Report {
 
 // heads returns the topmost of the shares that accept takes.
 func (f *Forest) heads(accept func(share int32) bool) (heads []int32) {
-	covered := make([]bool, len(f.links))
+	covered := make([]bool, f.links.len())
 	for _, share := range slices.Backward(f.leavesFirst) {
 		if parent := f.parent[share]; parent != none && covered[parent] {
 			covered[share] = true
@@ -133,13 +105,7 @@ func (f *Forest) heads(accept func(share int32) bool) (heads []int32) {
 }
 
 // Paths returns every page that was shared, once.
-func (f *Forest) Paths() []string {
-	paths := map[string]struct{}{}
-	for share := range f.links {
-		paths[f.links[share].Path] = struct{}{}
-	}
-	return slices.Collect(maps.Keys(paths))
-}
+func (f *Forest) Paths() []string { return slices.Clone(f.links.paths.texts) }
 
 // Roots returns the trees with a share, a landing or a conversion in the range.
 // Each call sorts them anew.
@@ -149,7 +115,7 @@ func (r *Report) Roots(order Order) List {
 
 // Node finds a share by its token, whether or not its tree is listed.
 func (r *Report) Node(token string) (Node, bool) {
-	share := r.forest.tokens.find([]key{keyOf(token)})[0]
+	share := r.forest.links.byToken.find(keyOf(token))
 	if share == none {
 		return Node{}, false
 	}
@@ -176,7 +142,7 @@ type Node struct {
 func (r *Report) node(share int32) Node {
 	f, c := r.forest, r.counts[share]
 	return Node{
-		Link:             f.links[share],
+		Link:             f.links.link(share),
 		Level:            int(f.level[share]),
 		ChildCount:       len(f.children.of(share)),
 		Landings:         int64(c.landings),
@@ -192,63 +158,4 @@ func (r *Report) node(share int32) Node {
 // Each call sorts them anew.
 func (n Node) Children(order Order) List {
 	return n.report.sorted(n.report.forest.children.of(n.share), order)
-}
-
-// List holds nodes in an Order. It makes a Node only when asked, so that a page of a
-// long list is cheap.
-type List struct {
-	report *Report
-	ranks  []rank
-}
-
-// rank copies what a sort compares, which then seldom has to look elsewhere.
-type rank struct {
-	// The highest weight comes first, then the earliest time.
-	weight, at int64
-	share      int32
-}
-
-func (r *Report) weight(share int32, order Order) int64 {
-	switch c := &r.counts[share]; order {
-	case Newest:
-		return r.forest.links[share].SharedAt
-	case ByConversions:
-		return int64(c.chainConversions)<<32 | int64(c.reach)
-	default:
-		return int64(c.reach)
-	}
-}
-
-func (r *Report) sorted(shares []int32, order Order) List {
-	links := r.forest.links
-	ranks := make([]rank, len(shares))
-	for i, share := range shares {
-		ranks[i] = rank{r.weight(share, order), links[share].SharedAt, share}
-	}
-	slices.SortFunc(ranks, func(a, b rank) int {
-		switch {
-		case a.weight != b.weight:
-			return cmp.Compare(b.weight, a.weight)
-		case a.at != b.at:
-			return cmp.Compare(a.at, b.at)
-		}
-		return cmp.Compare(links[a.share].Token, links[b.share].Token)
-	})
-	return List{r, ranks}
-}
-
-// Len returns the number of nodes.
-func (l List) Len() int {
-	return len(l.ranks)
-}
-
-// Page returns up to limit nodes, after skipping offset. A negative argument counts
-// as zero.
-func (l List) Page(offset, limit int) []Node {
-	ranks := l.ranks[min(max(offset, 0), len(l.ranks)):]
-	nodes := make([]Node, min(max(limit, 0), len(ranks)))
-	for i := range nodes {
-		nodes[i] = l.report.node(ranks[i].share)
-	}
-	return nodes
 }

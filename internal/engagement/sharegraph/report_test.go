@@ -11,16 +11,16 @@ import (
 	"github.com/dogear/dogear/internal/engagement/sharegraph/sharegraphtest"
 )
 
-func among(tokens ...string) func(*sharegraph.Link) bool {
-	return func(link *sharegraph.Link) bool { return slices.Contains(tokens, link.Token) }
+func among(tokens ...string) func(sharegraph.Link) bool {
+	return func(link sharegraph.Link) bool { return slices.Contains(tokens, link.Token) }
 }
 
 func TestCount(t *testing.T) {
 	t.Parallel()
-	forest := sharegraph.Build(numbered(events{
+	list := numbered(events{
 		share(10, "u", "a", ""), visit(20, "v", "a"), share(30, "v", "b", ""), submit(40, "v", "demo"),
 		share(50, "w", "c", ""), visit(60, "w", "unknown"), visit(70, "u", "a"), share(70, "u", "a", ""), submit(70, "w", "demo"),
-	}))
+	})
 	tests := []struct {
 		name     string
 		from, to int64
@@ -43,13 +43,13 @@ func TestCount(t *testing.T) {
 		{"quiet trees", 0, 1, sharegraph.Filter{Heads: among("c"), WithQuiet: true}, "0 0 0 0 c"},
 	}
 	for _, tt := range tests {
-		r := sharegraphtest.Expand(forest.Count(tt.from, tt.to, tt.filter))
+		r := sharegraphtest.Expand(sharegraph.Build(list, sharegraph.Range{From: tt.from, To: tt.to}).Count(tt.filter))
 		if got := fmt.Sprintf("%d %d %d %d %s", r.Shares, r.Landings, r.UntracedLandings, r.Conversions, sketch(r.Trees)); got != tt.want {
 			t.Errorf("%s: got %q, want %q", tt.name, got, tt.want)
 		}
 	}
 
-	quiet := forest.Count(0, 1, sharegraph.Filter{})
+	quiet := sharegraph.Build(list, sharegraph.Range{To: 1}).Count(sharegraph.Filter{})
 	if node, ok := quiet.Node("b"); !ok || node.Level != 2 || node.SharedAt != 30 {
 		t.Errorf("Node of an unlisted tree = %+v, %v", node, ok)
 	}

@@ -1,9 +1,9 @@
 // Package sharegraph turns share events into referral chains: which share led to
 // which, and which share gets the credit for each conversion.
 //
-// Build works out authors, parents and credit from all retained events, and Count
-// then counts one range of time. Neither depends on the order of the events,
-// recurses, or takes quadratic time. No result holds a visitor id.
+// A Builder works out authors, parents and credit from all retained events, and counts
+// those of one range of time. Count then sums the trees. Neither recurses or takes
+// quadratic time. No result holds a visitor id.
 package sharegraph
 
 import (
@@ -41,28 +41,22 @@ type Event struct {
 	Target string
 }
 
-// compareEvents orders two events by time, then id.
-func compareEvents(at, otherAt int64, id, otherID *[16]byte) int {
-	if at != otherAt {
-		return cmp.Compare(at, otherAt)
-	}
-	return bytes.Compare(id[:], otherID[:])
+// moment is an event's place in the order of events.
+type moment struct {
+	at int64
+	id [16]byte
 }
 
-// Link describes a share: a token, as its earliest share event gave it.
-type Link struct {
-	Token string
-	Path  string
-	// Network is the share event's target.
-	Network string
-	// SharedAt is in Unix milliseconds.
-	SharedAt int64
+func (e *Event) moment() moment { return moment{e.At, e.ID} }
+
+func (m moment) compare(other moment) int {
+	if m.at != other.at {
+		return cmp.Compare(m.at, other.at)
+	}
+	return bytes.Compare(m.id[:], other.id[:])
 }
 
-// compareLinks orders shares by time, then token.
-func compareLinks(a, b *Link) int {
-	if a.SharedAt != b.SharedAt {
-		return cmp.Compare(a.SharedAt, b.SharedAt)
-	}
-	return cmp.Compare(a.Token, b.Token)
-}
+// Range is the Unix milliseconds from From up to, but not including, To.
+type Range struct{ From, To int64 }
+
+func (r Range) has(at int64) bool { return r.From <= at && at < r.To }

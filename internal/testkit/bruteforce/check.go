@@ -2,6 +2,7 @@ package bruteforce
 
 import (
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -160,7 +161,7 @@ func (c *Count) checkConversionChains(t testing.TB, reports *report.Service, day
 	t.Helper()
 	got, err := reports.Conversions(t.Context(), c.site, report.ConversionQuery{Range: days, Paging: listing.Paging{First: first}, WithChains: true})
 	must(t, err)
-	forest := sharegraph.Build(c.ShareEvents())
+	forest := sharegraph.Build(c.ShareEvents(), sharegraph.Range{To: math.MaxInt64})
 	for _, row := range got.Rows {
 		chain := sharegraph.Chain{Omitted: row.ChainOmitted}
 		for _, share := range row.Chain {

@@ -89,7 +89,8 @@ func (x *Explorer) checkKeptEvents(t testing.TB, reports *report.Service, of exp
 	same(t, of.Range, "the conversions under conditions", submits, listed)
 
 	start, end := of.Range.Bounds(x.site.Zone)
-	whole, want := sharegraph.Build(x.ShareEvents()).Count(start.UnixMilli(), end.UnixMilli(), sharegraph.Filter{}), [3]int64{}
+	forest := sharegraph.Build(x.ShareEvents(), sharegraph.Range{From: start.UnixMilli(), To: end.UnixMilli()})
+	whole, want := forest.Count(sharegraph.Filter{}), [3]int64{}
 	for token := range tokens {
 		node, _ := whole.Node(token)
 		want = [3]int64{want[0] + 1, want[1] + node.Landings, want[2] + node.Conversions}

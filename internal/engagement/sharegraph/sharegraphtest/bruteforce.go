@@ -26,7 +26,7 @@ type Tree struct {
 	Children                                       []Tree
 }
 
-// Count returns what sharegraph.Build(events).Count(from, to, filter) should.
+// Count returns what a Forest of those events and that range should count.
 func Count(events []sharegraph.Event, from, to int64, filter sharegraph.Filter) Report {
 	w := newWorld(events)
 	var report Report
