@@ -59,8 +59,8 @@ func (c ingestCase) againstPostgres(b *testing.B) {
 	middle := func(name string) float64 { return slices.Sorted(slices.Values(figures[name]))[*rounds/2] }
 	figure(c.name, "%.0f events/s, %.2f times Postgres (%.0f/s) of %.2f, p99 %.0f ms, at most %.0f MB",
 		middle("rate"), middle("times rate"), middle("its rate"), figures["times rate"], middle("p99"), slices.Max(figures["MB"]))
-	figure("  until reports have caught up", "%.1f s more (Postgres %.1f), %.0f µs of CPU an event, %.2f times Postgres's",
-		middle("lag"), middle("its lag"), middle("CPU"), middle("times CPU"))
+	figure("  until reports have caught up", "%.1f s more (Postgres %.1f), %.0f µs of CPU an event, %.2f times Postgres's: %.0f the server's and %.0f the generator's",
+		middle("lag"), middle("its lag"), middle("CPU"), middle("times CPU"), middle("server"), middle("generator"))
 }
 
 // measureClickHouse returns how long the import took.

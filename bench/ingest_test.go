@@ -16,6 +16,9 @@ import (
 
 var rounds = flag.Int("rounds", 3, "how often each load of Ingest runs; the median counts")
 
+// collectorAlone runs no rollup, and so shows the most that a cheaper one could gain.
+const collectorAlone = "DOGEAR_ROLE=collector"
+
 // ingestCase is a load, and the bare INSERTs that it is measured against.
 type ingestCase struct {
 	name                string
@@ -46,7 +49,10 @@ func BenchmarkIngest(b *testing.B) {
 			middle := func(name string) float64 { return slices.Sorted(slices.Values(figures[name]))[*rounds/2] }
 			figure(c.name, "%.0f events/s, %.2f times bare (%.0f/s) of %.2f, p99 %.0f ms, at most %.0f MB",
 				middle("rate"), middle("times bare"), middle("bare"), figures["times bare"], middle("p99"), slices.Max(figures["MB"]))
-			figure("  until reports have caught up", "%.1f s more, %.0f µs of CPU an event", middle("lag"), middle("CPU"))
+			figure("  until reports have caught up", "%.1f s more, %.0f µs of CPU an event: %.0f the server's and %.0f the generator's",
+				middle("lag"), middle("CPU"), middle("server"), middle("generator"))
+			figure("  on a collector alone, with no rollup", "%.2f times bare, %.0f µs of CPU an event: %.0f the server's and %.0f the generator's",
+				middle("alone, times bare"), middle("alone, CPU"), middle("alone, server"), middle("alone, generator"))
 			if c.againstRelease {
 				figure("  against "+dogeartest.Released, "%.2f times its CPU (%.0f µs) of %.2f, %.2f times its rate",
 					middle("times CPU"), middle("its CPU"), figures["times CPU"], middle("times rate"))
@@ -61,6 +67,12 @@ func (c ingestCase) round(b *testing.B) (figures map[string]float64) {
 	b.Run("bare", func(b *testing.B) { bare = bareInserts(b, c.shape, c.bareRows, c.writers) })
 	b.Run("beacons", func(b *testing.B) { figures = c.collect(b) })
 	figures["bare"], figures["times bare"] = bare, figures["rate"]/bare
+	b.Run("collector", func(b *testing.B) {
+		for name, value := range c.collect(b, collectorAlone) {
+			figures["alone, "+name] = value
+		}
+		figures["alone, times bare"] = figures["alone, rate"] / bare
+	})
 	if c.againstRelease {
 		b.Run("release", func(b *testing.B) {
 			its := c.collect(b, dogeartest.OfRelease)
@@ -77,16 +89,22 @@ func (c ingestCase) collect(b *testing.B, settings ...string) map[string]float64
 
 // measure loads an installation that has the site. count returns its events.
 func (c ingestCase) measure(b *testing.B, d *pgtest.Database, env dogeartest.Env, count func() int) map[string]float64 {
-	server := env.Serve(b)
-	// The rollup starts once the node has been elected to schedule jobs.
-	dogeartest.Eventually(b, "jobs run", func() bool { return d.Count(b, `SELECT count(*) FROM river_job WHERE state = 'completed'`) > 0 })
-	before := machineCPU(b)
+	server, rollsUp := env.Serve(b), !slices.Contains(env, collectorAlone)
+	if rollsUp {
+		// The rollup starts once the node has been elected to schedule jobs.
+		dogeartest.Eventually(b, "jobs run", func() bool { return d.Count(b, `SELECT count(*) FROM river_job WHERE state = 'completed'`) > 0 })
+	}
+	spent := cpuMeter(b, server.PID())
 	sent := beacons(c.shape, c.events, c.connections).run(b, server, *loadTime)
-	lag := timed(func() { server.RollUp(b) })
-	spent, stored := machineCPU(b)-before, count()
+	var lag time.Duration
+	if rollsUp {
+		lag = timed(func() { server.RollUp(b) })
+	}
+	machine, own, generator := spent()
+	stored := count()
 	return map[string]float64{
-		"rate": sent.rate(stored), "p99": float64(sent.p99) / float64(time.Millisecond), "MB": peakMegabytes(server.PID()),
-		"lag": lag.Seconds(), "CPU": float64(spent.Microseconds()) / float64(stored),
+		"rate": sent.rate(stored), "p99": float64(sent.p99) / float64(time.Millisecond), "MB": peakMegabytes(server.PID()), "lag": lag.Seconds(),
+		"CPU": machine / float64(stored), "server": own / float64(stored), "generator": generator / float64(stored),
 	}
 }
 

@@ -73,16 +73,3 @@ func peakMegabytes(pid int) float64 {
 	}
 	return 0
 }
-
-// machineCPU returns the time that all cores have spent at work: on the load, the server and the database.
-func machineCPU(b *testing.B) time.Duration {
-	var user, nice, system, idle, waiting, interrupts, soft time.Duration
-	stat, err := os.ReadFile("/proc/stat")
-	if err == nil {
-		_, err = fmt.Sscanf(string(stat), "cpu %d %d %d %d %d %d %d", &user, &nice, &system, &idle, &waiting, &interrupts, &soft)
-	}
-	if err != nil {
-		b.Skipf("the machine's CPU time can be read only on Linux: %v", err)
-	}
-	return (user + nice + system + interrupts + soft) * 10 * time.Millisecond
-}

@@ -152,7 +152,7 @@ func (r *rollup) newChange(ctx context.Context, fold *tally.Fold) (*change, erro
 // are now. visits stand for rows that were not loaded: they say only on which days the visitor returned.
 func (c *change) replace(visitorID string, days []calendar.Day, old *storedPages, visits []tally.SessionPage) (before, after []tally.SessionPage) {
 	before, places := old.sorted()
-	after = slices.Grow(c.fresh[visitorID], len(before))
+	after = c.fresh[visitorID]
 	for _, page := range before {
 		if !slices.Contains(days, page.Day) {
 			after = append(after, page)
