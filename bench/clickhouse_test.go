@@ -44,13 +44,10 @@ func withClickHouse(b *testing.B) (*pgtest.Database, *clickhousetest.Database, d
 func (c ingestCase) againstPostgres(b *testing.B) {
 	figures := map[string][]float64{}
 	for range *rounds {
-		var here, there map[string]float64
+		var here map[string]float64
 		b.Run("postgres", func(b *testing.B) { here = c.collect(b) })
-		b.Run("clickhouse", func(b *testing.B) {
-			d, events, env := withClickHouse(b)
-			env.Run(b, "site", "create", slug)
-			there = c.measure(b, d, env, func() int { return events.Count(b, "SELECT count() FROM $events") })
-		})
+		there, alone := c.onClickHouse(b, "clickhouse"), c.onClickHouse(b, "collector", collectorAlone)
+		there["alone, times rate"], there["alone, CPU"], there["alone, server"] = alone["rate"]/here["rate"], alone["CPU"], alone["server"]
 		there["times rate"], there["times CPU"], there["its rate"], there["its lag"] = there["rate"]/here["rate"], there["CPU"]/here["CPU"], here["rate"], here["lag"]
 		for name, value := range there {
 			figures[name] = append(figures[name], value)
@@ -61,6 +58,18 @@ func (c ingestCase) againstPostgres(b *testing.B) {
 		middle("rate"), middle("times rate"), middle("its rate"), figures["times rate"], middle("p99"), slices.Max(figures["MB"]))
 	figure("  until reports have caught up", "%.1f s more (Postgres %.1f), %.0f µs of CPU an event, %.2f times Postgres's: %.0f the server's and %.0f the generator's",
 		middle("lag"), middle("its lag"), middle("CPU"), middle("times CPU"), middle("server"), middle("generator"))
+	figure("  on a collector alone, with no rollup", "%.2f times Postgres with one, %.0f µs of CPU an event: %.0f the server's",
+		middle("alone, times rate"), middle("alone, CPU"), middle("alone, server"))
+}
+
+func (c ingestCase) onClickHouse(b *testing.B, name string, settings ...string) map[string]float64 {
+	figures := map[string]float64{}
+	b.Run(name, func(b *testing.B) {
+		d, events, env := withClickHouse(b)
+		env.Run(b, "site", "create", slug)
+		figures = c.measure(b, d, env.With(settings...), func() int { return events.Count(b, "SELECT count() FROM $events") })
+	})
+	return figures
 }
 
 // measureClickHouse returns how long the import took.
