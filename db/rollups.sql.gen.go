@@ -106,48 +106,79 @@ func (q *Queries) RollupListSitesToRefold(ctx context.Context, foldVersion int64
 	return items, nil
 }
 
-const rollupMarkClaimBothEnds = `-- name: RollupMarkClaimBothEnds :many
+const rollupMarkClaimNewest = `-- name: RollupMarkClaimNewest :many
 DELETE FROM rollup_marks
-WHERE ctid = ANY (
-    ARRAY(SELECT m.ctid FROM rollup_marks m WHERE m.site_id = $1 ORDER BY m.ts DESC, m.visitor_id DESC LIMIT (SELECT $2::int))
-    || ARRAY(
-        SELECT m.ctid FROM rollup_marks m WHERE m.site_id = $1 AND (m.marked_at <= $3 OR m.ts = $4)
-        ORDER BY m.ts, m.visitor_id LIMIT (SELECT $2::int)
-    )
-)
+WHERE ctid = ANY (ARRAY(
+    SELECT m.ctid FROM rollup_marks m WHERE m.site_id = $1 AND m.ts >= (SELECT $2::timestamptz)
+    ORDER BY m.ts DESC, m.visitor_id DESC LIMIT (SELECT $3::int)
+))
 RETURNING visitor_id, ts, marked_at
 `
 
-type RollupMarkClaimBothEndsParams struct {
-	SiteID    int32
-	EachEnd   int32
-	DueAt     time.Time
-	RebuildAt time.Time
-}
-
-type RollupMarkClaimBothEndsRow struct {
+type RollupMarkClaimNewestRow struct {
 	VisitorID string
 	Ts        time.Time
 	MarkedAt  time.Time
 }
 
-// The newest, so that an import or a rebuild keeps no live traffic waiting, and as many
-// of the oldest that are due, so that live traffic cannot keep those waiting for ever.
 // A limit that the planner cannot see has it read the index in order, also when it takes a large backlog for a small one.
-func (q *Queries) RollupMarkClaimBothEnds(ctx context.Context, arg RollupMarkClaimBothEndsParams) ([]RollupMarkClaimBothEndsRow, error) {
-	rows, err := q.db.Query(ctx, rollupMarkClaimBothEnds,
+func (q *Queries) RollupMarkClaimNewest(ctx context.Context, siteID int32, since time.Time, most int32) ([]RollupMarkClaimNewestRow, error) {
+	rows, err := q.db.Query(ctx, rollupMarkClaimNewest, siteID, since, most)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []RollupMarkClaimNewestRow
+	for rows.Next() {
+		var i RollupMarkClaimNewestRow
+		if err := rows.Scan(&i.VisitorID, &i.Ts, &i.MarkedAt); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const rollupMarkClaimOldest = `-- name: RollupMarkClaimOldest :many
+DELETE FROM rollup_marks
+WHERE ctid = ANY (ARRAY(
+    SELECT m.ctid FROM rollup_marks m WHERE m.site_id = $1 AND (m.marked_at <= $2 OR m.ts = $3)
+    ORDER BY m.ts, m.visitor_id LIMIT (SELECT $4::int)
+))
+RETURNING visitor_id, ts, marked_at
+`
+
+type RollupMarkClaimOldestParams struct {
+	SiteID    int32
+	DueAt     time.Time
+	RebuildAt time.Time
+	Most      int32
+}
+
+type RollupMarkClaimOldestRow struct {
+	VisitorID string
+	Ts        time.Time
+	MarkedAt  time.Time
+}
+
+// Of those that are due. For the limit, see RollupMarkClaimNewest.
+func (q *Queries) RollupMarkClaimOldest(ctx context.Context, arg RollupMarkClaimOldestParams) ([]RollupMarkClaimOldestRow, error) {
+	rows, err := q.db.Query(ctx, rollupMarkClaimOldest,
 		arg.SiteID,
-		arg.EachEnd,
 		arg.DueAt,
 		arg.RebuildAt,
+		arg.Most,
 	)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []RollupMarkClaimBothEndsRow
+	var items []RollupMarkClaimOldestRow
 	for rows.Next() {
-		var i RollupMarkClaimBothEndsRow
+		var i RollupMarkClaimOldestRow
 		if err := rows.Scan(&i.VisitorID, &i.Ts, &i.MarkedAt); err != nil {
 			return nil, err
 		}

@@ -17,18 +17,22 @@ WHERE site_id IN (SELECT id FROM sites WHERE deleted_at IS NULL);
 -- name: RollupIsBehind :one
 SELECT EXISTS (SELECT FROM rollup_marks WHERE site_id = @site_id AND marked_at < now() - interval '5 minutes');
 
--- name: RollupMarkClaimBothEnds :many
--- The newest, so that an import or a rebuild keeps no live traffic waiting, and as many
--- of the oldest that are due, so that live traffic cannot keep those waiting for ever.
+-- name: RollupMarkClaimNewest :many
 -- A limit that the planner cannot see has it read the index in order, also when it takes a large backlog for a small one.
 DELETE FROM rollup_marks
-WHERE ctid = ANY (
-    ARRAY(SELECT m.ctid FROM rollup_marks m WHERE m.site_id = @site_id ORDER BY m.ts DESC, m.visitor_id DESC LIMIT (SELECT @each_end::int))
-    || ARRAY(
-        SELECT m.ctid FROM rollup_marks m WHERE m.site_id = @site_id AND (m.marked_at <= @due_at OR m.ts = @rebuild_at)
-        ORDER BY m.ts, m.visitor_id LIMIT (SELECT @each_end::int)
-    )
-)
+WHERE ctid = ANY (ARRAY(
+    SELECT m.ctid FROM rollup_marks m WHERE m.site_id = @site_id AND m.ts >= (SELECT @since::timestamptz)
+    ORDER BY m.ts DESC, m.visitor_id DESC LIMIT (SELECT @most::int)
+))
+RETURNING visitor_id, ts, marked_at;
+
+-- name: RollupMarkClaimOldest :many
+-- Of those that are due. For the limit, see RollupMarkClaimNewest.
+DELETE FROM rollup_marks
+WHERE ctid = ANY (ARRAY(
+    SELECT m.ctid FROM rollup_marks m WHERE m.site_id = @site_id AND (m.marked_at <= @due_at OR m.ts = @rebuild_at)
+    ORDER BY m.ts, m.visitor_id LIMIT (SELECT @most::int)
+))
 RETURNING visitor_id, ts, marked_at;
 
 -- name: RollupMarkPutBack :exec

@@ -25,6 +25,9 @@ const (
 	marksPerVisitor = 6
 )
 
+// liveTime is the age up to which an event goes before a backlog.
+const liveTime = time.Hour
+
 // load is some visitors, and their events or their stored rows, whichever are more.
 type load struct{ visitors, rows int }
 
@@ -64,25 +67,39 @@ type claim struct {
 	partial bool
 }
 
-// claimMarks takes the marks of about that many visitors.
-func (r *rollup) claimMarks(ctx context.Context, dueAt time.Time, visitors int) (claim, error) {
+// claimMarks takes the marks of about that many visitors. Up to half are the newest of live traffic, which an import or a
+// rebuild must not keep waiting. The rest are the oldest, which live traffic cannot keep waiting for ever. A backlog is
+// so counted in the order of its days, which costs least: a visitor's later day is folded again after an earlier one.
+func (r *rollup) claimMarks(ctx context.Context, dueAt, now time.Time, visitors int) (claim, error) {
 	c := claim{dirty: rounds.VisitorDays{}, since: endOfTime.Start(time.UTC), partial: true}
-	query := db.RollupMarkClaimBothEndsParams{SiteID: r.site.ID, DueAt: dueAt, RebuildAt: r.rebuildMarkTime()}
 	for claims, taken := 0, 0; c.partial && claims < claimsPerPass && len(c.dirty) < visitors*9/10; claims++ {
 		missing := visitors - len(c.dirty)
-		query.EachEnd = int32(min(missing*max(taken, 1)/max(len(c.dirty), 1), missing*marksPerVisitor, marksPerClaim) / 2)
-		marks, err := r.tx.RollupMarkClaimBothEnds(ctx, query)
+		most := min(missing*max(taken, 1)/max(len(c.dirty), 1), missing*marksPerVisitor, marksPerClaim)
+		live, err := r.tx.RollupMarkClaimNewest(ctx, r.site.ID, now.Add(-liveTime), int32(most/2))
 		if err != nil {
 			return c, err
 		}
-		for _, m := range marks {
-			if c.dirty.Add(m.VisitorID, calendar.DayOf(m.Ts, r.site.Zone)); m.MarkedAt.Before(c.since) {
-				c.since = m.MarkedAt
-			}
+		oldest, err := r.tx.RollupMarkClaimOldest(ctx, db.RollupMarkClaimOldestParams{
+			SiteID: r.site.ID, DueAt: dueAt, RebuildAt: r.rebuildMarkTime(), Most: int32(most - len(live)),
+		})
+		if err != nil {
+			return c, err
 		}
-		c.partial, taken = len(marks) >= int(query.EachEnd), taken+len(marks)
+		for _, m := range live {
+			c.add(db.RollupMarkClaimOldestRow(m), r.site.Zone)
+		}
+		for _, m := range oldest {
+			c.add(m, r.site.Zone)
+		}
+		c.partial, taken = len(live) == most/2 || len(live)+len(oldest) == most, taken+len(live)+len(oldest)
 	}
 	return c, nil
+}
+
+func (c *claim) add(mark db.RollupMarkClaimOldestRow, zone *time.Location) {
+	if c.dirty.Add(mark.VisitorID, calendar.DayOf(mark.Ts, zone)); mark.MarkedAt.Before(c.since) {
+		c.since = mark.MarkedAt
+	}
 }
 
 // putBack marks again what a pass has left of its claim.

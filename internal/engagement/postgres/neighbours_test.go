@@ -55,13 +55,32 @@ func TestSteadyTrafficStarvesNoOldMarkAndNoRebuild(t *testing.T) {
 	f.Append(t, crowd(s, "late", early.To, 1)...)
 	for pass := range 3 {
 		// More than a pass takes.
-		f.Append(t, views(s, fmt.Sprint(pass), days.To, 2600, func(i int, e *event.Event) { e.VisitorID, e.Path = fmt.Sprint(pass, "-", i), "/" })...)
+		f.Append(t, views(s, fmt.Sprint(pass), days.To, 2600, func(i int, e *event.Event) {
+			e.VisitorID, e.Path, e.At = fmt.Sprint(pass, "-", i), "/", f.Now()
+		})...)
 		_, err := f.Store.RollUpPass(t.Context(), s.ID)
 		storetest.Must(t, err)
 	}
 	posts, err := f.Reports.Content(t.Context(), s, report.ContentQuery{Range: early, ContentType: "post", Order: report.ByViews})
 	if storetest.Must(t, err); posts.Totals.Views != 2 {
 		t.Errorf("%d views of posts, of a late one and one from before the new rule", posts.Totals.Views)
+	}
+}
+
+func TestABacklogIsCountedFromItsFirstDayAndKeepsNoLiveTrafficWaiting(t *testing.T) {
+	t.Parallel()
+	f := storetest.New(t, pgtest.Plain)
+	s := f.Site(t, "blog", "UTC")
+	days := f.LastDays(s, 2)
+	live := crowd(s, "live", days.To+1, 1)
+	live[0].At = f.Now()
+	// More than a pass takes.
+	f.Append(t, slices.Concat(crowd(s, "later", days.To, 10), crowd(s, "first", days.From, 2600), live)...)
+	_, err := f.Store.RollUpPass(t.Context(), s.ID)
+	storetest.Must(t, err)
+	on := func(day calendar.Day) int64 { return topPage(t, f, s, calendar.Range{From: day, To: day}).Totals.Views }
+	if first, later, today := on(days.From), on(days.To), on(days.To+1); first < 2000 || later != 0 || today != 1 {
+		t.Errorf("a pass counted %d views of the first day, %d of the next, and %d of today", first, later, today)
 	}
 }
 
@@ -73,7 +92,7 @@ func TestARollupEndsWithWhatWasDue(t *testing.T) {
 	f.Append(t, crowd(s, "due", days.From, 1)...)
 	// These stand for the traffic that never stops coming during a rollup.
 	f.Exec(t, `INSERT INTO rollup_marks (site_id, visitor_id, ts, marked_at)
-		SELECT $1, n::text, $2, now() + interval '1 hour' FROM generate_series(1, 6000) n`, s.ID, days.To.Start(s.Zone))
+		SELECT $1, n::text, $2, now() + interval '1 hour' FROM generate_series(1, 6000) n`, s.ID, f.Now())
 	f.RollUp(t)
 	if left, views := f.Count(t, `SELECT count(*) FROM rollup_marks`), topPage(t, f, s, days).Totals.Views; left == 0 || views != 1 {
 		t.Errorf("%d later marks are left, and %d views counted", left, views)

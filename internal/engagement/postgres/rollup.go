@@ -50,7 +50,7 @@ func (s *Store) rollUpPass(ctx context.Context, siteID int32, ifLocked db.IfLock
 	err = s.changeRollupsOr(ctx, siteID, ifLocked, func(r *rollup) error {
 		r.deadline = time.Now().Add(rounds.PassTime)
 		// Claimed before any event is read: an event that commits later has a mark that stays.
-		c, err := r.claimMarks(ctx, dueAt, s.claimSizes.of(siteID))
+		c, err := r.claimMarks(ctx, dueAt, s.now(), s.claimSizes.of(siteID))
 		if err == nil {
 			err = s.count(ctx, r, c.dirty)
 			s.claimSizes.learn(siteID, r.batched)
