@@ -2,11 +2,7 @@ package graph
 
 import (
 	"context"
-	"log/slog"
-	"net/http"
-	"net/http/httptest"
 	"runtime"
-	"strings"
 	"testing"
 	"time"
 	"weak"
@@ -19,6 +15,8 @@ import (
 	"github.com/dogear/dogear/internal/workspace/access"
 	"github.com/dogear/dogear/internal/workspace/site"
 )
+
+var admin = access.Principal{Admin: true}
 
 // forestWatch knows the last forest that a store built, without keeping it.
 type forestWatch struct {
@@ -39,14 +37,21 @@ func TestAnIdleConnectionKeepsNoForestAlive(t *testing.T) {
 		SiteID: blog.ID, ID: event.NewID("share"), At: f.Now(), Type: event.Share, VisitorID: "v", SessionID: "s", Path: "/", ShareToken: "token",
 	})
 
-	request := httptest.NewRequestWithContext(access.With(t.Context(), access.Principal{Admin: true}), http.MethodPost, "/graphql", strings.NewReader(
-		`{"query": "{ site(slug: \"blog\") { referralChains(range: {from: \"2026-11-01\", to: \"2026-11-05\"}) { trees { token } } } }"}`))
-	request.Header.Set("Content-Type", "application/json")
-	reply := httptest.NewRecorder()
-	NewHandler(&Resolver{Sites: f.Sites, Reports: report.NewService(report.From(watch), f.Now)}, slog.New(slog.DiscardHandler)).ServeHTTP(reply, request)
-	storetest.ExpectSame(t, "the answer", `{"data":{"site":{"referralChains":{"trees":[{"token":"token"}]}}}}`, reply.Body.String())
+	got := askOf(t, &Resolver{Sites: f.Sites, Reports: report.NewService(report.From(watch), f.Now)}, admin,
+		`{ site(slug: "blog") { referralChains(range: {from: "2026-11-01", to: "2026-11-05"}) { trees { token } } } }`)
+	storetest.ExpectSame(t, "the answer", `{"data":{"site":{"referralChains":{"trees":[{"token":"token"}]}}}}`, got)
 
 	if runtime.GC(); watch.built.Value() != nil {
 		t.Error("the forest outlives its response")
 	}
+}
+
+func TestDeferredFieldsComeInTheOneResponse(t *testing.T) {
+	t.Parallel()
+	f := storetest.New(t, pgtest.Plain)
+	f.Site(t, "blog", "UTC")
+	const chains = `referralChains(range: {from: "2026-11-01", to: "2026-11-05"}) { shares }`
+	got := askOf(t, &Resolver{Sites: f.Sites, Reports: f.Reports}, admin,
+		`query ($late: Boolean = true) { site(slug: "blog") { ... @defer(if: $late) { a: `+chains+` } ...b @defer } } fragment b on Site { b: `+chains+` }`)
+	storetest.ExpectSame(t, "the answer", `{"data":{"site":{"a":{"shares":0},"b":{"shares":0}}}}`, got)
 }

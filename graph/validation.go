@@ -2,6 +2,7 @@ package graph
 
 import (
 	"context"
+	"slices"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -59,7 +60,18 @@ func boundedRules() *rules.Rules {
 		})
 	}
 	bounded.AddRule("Bounded", v.endInTime)
+	bounded.AddRule("NothingDeferred", ignoreDefer)
 	return bounded
+}
+
+// ignoreDefer drops @defer once it is checked, as a server may. A response has one part, so gqlgen
+// would give those fields as null, and go on resolving them after the request's limits have ended.
+func ignoreDefer(events *core.Events, _ core.AddErrFunc) {
+	drop := func(directives *ast.DirectiveList) {
+		*directives = slices.DeleteFunc(*directives, func(d *ast.Directive) bool { return d.Name == "defer" })
+	}
+	events.OnInlineFragment(func(_ *core.Walker, fragment *ast.InlineFragment) { drop(&fragment.Directives) })
+	events.OnFragmentSpread(func(_ *core.Walker, spread *ast.FragmentSpread) { drop(&spread.Directives) })
 }
 
 func (v *validation) over() bool {

@@ -15,17 +15,20 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/dogear/dogear/graph/gql"
+	"github.com/dogear/dogear/internal/workspace/access"
 )
 
 // ask returns the response of an API that has no services.
-func ask(t *testing.T, query string) string {
+func ask(t *testing.T, query string) string { return askOf(t, &Resolver{}, access.Principal{}, query) }
+
+func askOf(t *testing.T, resolver *Resolver, caller access.Principal, query string) string {
 	body, err := json.Marshal(map[string]string{"query": query})
 	if err != nil {
 		t.Fatal(err)
 	}
 	request, reply := httptest.NewRequest(http.MethodPost, "/graphql", strings.NewReader(string(body))), httptest.NewRecorder()
 	request.Header.Set("Content-Type", "application/json")
-	NewHandler(&Resolver{}, slog.New(slog.DiscardHandler)).ServeHTTP(reply, request)
+	NewHandler(resolver, slog.New(slog.DiscardHandler)).ServeHTTP(reply, request.WithContext(access.With(t.Context(), caller)))
 	return reply.Body.String()
 }
 
