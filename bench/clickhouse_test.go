@@ -40,7 +40,7 @@ func withClickHouse(b *testing.B) (*pgtest.Database, *clickhousetest.Database, d
 	return d, there, dogeartest.On(d.URL, "DOGEAR_CLICKHOUSE_URL="+there.URL)
 }
 
-// againstPostgres runs the load on each store in turn, with the rollup running.
+// againstPostgres runs the load on each store in turn, with the rollup running, and then on ClickHouse without it.
 func (c ingestCase) againstPostgres(b *testing.B) {
 	figures := map[string][]float64{}
 	for range *rounds {

@@ -67,18 +67,18 @@ func (c ingestCase) round(b *testing.B) (figures map[string]float64) {
 	b.Run("bare", func(b *testing.B) { bare = bareInserts(b, c.shape, c.bareRows, c.writers) })
 	b.Run("beacons", func(b *testing.B) { figures = c.collect(b) })
 	figures["bare"], figures["times bare"] = bare, figures["rate"]/bare
-	b.Run("collector", func(b *testing.B) {
-		for name, value := range c.collect(b, collectorAlone) {
-			figures["alone, "+name] = value
-		}
-		figures["alone, times bare"] = figures["alone, rate"] / bare
-	})
 	if c.againstRelease {
 		b.Run("release", func(b *testing.B) {
 			its := c.collect(b, dogeartest.OfRelease)
 			figures["its CPU"], figures["times CPU"], figures["times rate"] = its["CPU"], figures["CPU"]/its["CPU"], figures["rate"]/its["rate"]
 		})
 	}
+	b.Run("collector", func(b *testing.B) {
+		for name, value := range c.collect(b, collectorAlone) {
+			figures["alone, "+name] = value
+		}
+		figures["alone, times bare"] = figures["alone, rate"] / bare
+	})
 	return figures
 }
 

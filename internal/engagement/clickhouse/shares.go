@@ -11,7 +11,8 @@ import (
 	"github.com/dogear/dogear/internal/workspace/site"
 )
 
-// Forest implements report.Source. Chains cross visitors, and so shards.
+// Forest implements report.Source. Chains cross visitors, and so shards. ClickHouse sorts the visits last, since
+// a second query would read every event's id again. Of a visitor it needs only the key, which is cheaper to read.
 func (s *Store) Forest(ctx context.Context, of *site.Site, since time.Time, counted sharegraph.Range) (*sharegraph.Forest, error) {
 	return read(ctx, s, of, "share events", func(siteDays) (*sharegraph.Forest, error) {
 		q, sum := s.query(), report.NewForestSum(ctx, counted)

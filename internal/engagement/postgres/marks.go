@@ -91,7 +91,9 @@ func (r *rollup) claimMarks(ctx context.Context, dueAt, now time.Time, visitors 
 		for _, m := range oldest {
 			c.add(m, r.site.Zone)
 		}
-		c.partial, taken = len(live) == most/2 || len(live)+len(oldest) == most, taken+len(live)+len(oldest)
+		taken += len(live) + len(oldest)
+		mayBeMoreLive, mayBeMoreDue := len(live) == most/2, len(live)+len(oldest) == most
+		c.partial = mayBeMoreLive || mayBeMoreDue
 	}
 	return c, nil
 }
@@ -102,14 +104,16 @@ func (c *claim) add(mark db.RollupMarkClaimOldestRow, zone *time.Location) {
 	}
 }
 
-// putBack marks again what a pass has left of its claim.
-func (r *rollup) putBack(ctx context.Context, left claim) error {
+// putBack marks again what a pass has left of its claim. Today's marks stay live.
+func (r *rollup) putBack(ctx context.Context, left claim, now time.Time) error {
 	again := db.RollupMarkPutBackParams{SiteID: r.site.ID, MarkedAt: left.since}
 	for visitorID, days := range left.dirty {
 		for _, day := range days {
 			at := day.Start(r.site.Zone)
 			if rebuilding := r.state.RebuildBefore; rebuilding != nil && day == *rebuilding {
 				at = r.rebuildMarkTime()
+			} else if day == calendar.DayOf(now, r.site.Zone) {
+				at = now.Truncate(15 * time.Minute)
 			}
 			again.VisitorIds, again.Times = append(again.VisitorIds, visitorID), append(again.Times, at)
 		}

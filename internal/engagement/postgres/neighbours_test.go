@@ -17,6 +17,7 @@ import (
 	"github.com/dogear/dogear/internal/listing"
 	"github.com/dogear/dogear/internal/testkit/pgtest"
 	"github.com/dogear/dogear/internal/testkit/storetest"
+	"github.com/dogear/dogear/internal/workspace/rounds"
 	"github.com/dogear/dogear/internal/workspace/site"
 )
 
@@ -82,6 +83,30 @@ func TestABacklogIsCountedFromItsFirstDayAndKeepsNoLiveTrafficWaiting(t *testing
 	if first, later, today := on(days.From), on(days.To), on(days.To+1); first < 2000 || later != 0 || today != 1 {
 		t.Errorf("a pass counted %d views of the first day, %d of the next, and %d of today", first, later, today)
 	}
+}
+
+func TestLiveTrafficThatAPassHadNoTimeForStaysAheadOfABacklog(t *testing.T) {
+	t.Parallel()
+	f := storetest.New(t, pgtest.Plain)
+	s := f.Site(t, "blog", "UTC")
+	yesterday := f.LastDays(s, 1).To
+	live := func(_ int, e *event.Event) { e.At = f.Now() }
+	// Each has so many events as to be counted apart, and a pass that is out of time counts only one such.
+	f.Append(t, slices.Concat(views(s, "a", yesterday+1, 2001, live), views(s, "b", yesterday+1, 2001, live))...)
+	pass := func() error {
+		_, err := f.Store.RollUpPass(t.Context(), s.ID)
+		return err
+	}
+	release := f.Hold(t, `LOCK TABLE events`)
+	finish := f.Stall(t, 1, pass)
+	time.Sleep(rounds.PassTime)
+	release()
+	finish()
+	storetest.ExpectSame(t, "the marks put back", 1, f.Count(t, `SELECT count(*) FROM rollup_marks`))
+
+	f.Append(t, crowd(s, "backlog", yesterday, 6000)...)
+	storetest.Must(t, pass())
+	storetest.ExpectSame(t, "today's views", int64(4002), topPage(t, f, s, calendar.Range{From: yesterday + 1, To: yesterday + 1}).Totals.Views)
 }
 
 func TestARollupEndsWithWhatWasDue(t *testing.T) {

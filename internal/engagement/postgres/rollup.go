@@ -56,7 +56,7 @@ func (s *Store) rollUpPass(ctx context.Context, siteID int32, ifLocked db.IfLock
 			s.claimSizes.learn(siteID, r.batched)
 		}
 		if err == nil && len(c.dirty) > 0 {
-			err = r.putBack(ctx, c)
+			err = r.putBack(ctx, c, s.now())
 		}
 		if err == nil {
 			err = r.continueRebuild(ctx)

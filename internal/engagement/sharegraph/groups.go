@@ -35,8 +35,8 @@ func (g groups) of(key int32) []int32 {
 	return g.members[g.starts[key]:g.starts[key+1]]
 }
 
-// index narrows a position, so that more of them fit the processor's cache. Two
-// billion events would take over 200 GB before they overflowed it.
+// index narrows a position, so that more of them fit the processor's cache. No report
+// has the time to read the two billion events that would overflow it, or a count.
 func index(i int) int32 {
 	return int32(i)
 }
