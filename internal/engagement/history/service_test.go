@@ -119,6 +119,7 @@ func TestAnImportThatFailsLeavesNothing(t *testing.T) {
 	f.expectNothing(t)
 
 	// A killed one leaves only its record.
+	f.AwaitNoLocks(t)
 	f.Exec(t, `INSERT INTO imports (site_id, format, file_name, state) VALUES ($1, 'ga4', 'killed', 'RUNNING')`, f.site.ID)
 	must(t, f.service.Tidy(t.Context()))
 	if listed, err := f.service.List(t.Context(), f.site); err != nil || listed[0].State != history.Failed {
