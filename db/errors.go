@@ -23,6 +23,9 @@ func IsUnmigrated(err error) bool { return sqlState(err) == pgerrcode.UndefinedT
 // IsReadOnly reports whether a write met a standby, or a database that was made read-only.
 func IsReadOnly(err error) bool { return sqlState(err) == pgerrcode.ReadOnlySQLTransaction }
 
+// IsLockTimeout reports whether a statement gave up waiting for a lock.
+func IsLockTimeout(err error) bool { return sqlState(err) == pgerrcode.LockNotAvailable }
+
 // IsMissingFile reports whether the server lacks a file of its own, such as an extension's library.
 func IsMissingFile(err error) bool { return sqlState(err) == pgerrcode.UndefinedFile }
 

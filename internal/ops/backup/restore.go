@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -27,6 +28,17 @@ func (b *Backup) Restore(ctx context.Context, pool *pgxpool.Pool, replace bool) 
 	if _, err := migrations.UpTo(ctx, pool, slog.New(slog.DiscardHandler), b.Schema); err != nil {
 		return err
 	}
+	// A server's job may hold one table while it reads another on a second connection. Postgres cannot see that it
+	// is deadlocked with a restore that has the second table and waits for the first, so the restore gives way.
+	for patience := 500 * time.Millisecond; ; patience *= 2 {
+		if err := b.restoreOnce(ctx, pool, replace, patience); !db.IsLockTimeout(err) {
+			return err
+		}
+	}
+}
+
+// restoreOnce waits for each table that is in use for as long as patience.
+func (b *Backup) restoreOnce(ctx context.Context, pool *pgxpool.Pool, replace bool, patience time.Duration) error {
 	return db.Write(ctx, pool, func(tx *db.Tx) error {
 		if _, err := tx.Pgx.Exec(ctx, sameText); err != nil {
 			return err
@@ -42,7 +54,9 @@ func (b *Backup) Restore(ctx context.Context, pool *pgxpool.Pool, replace bool) 
 		if err := migrations.SuspendRetention(ctx, tx.Pgx); err != nil {
 			return err
 		}
-		if _, err := tx.Pgx.Exec(ctx, `TRUNCATE `+quoted(migrations.Tables(b.Schema)...)); err != nil {
+		truncate := fmt.Sprintf(`SET LOCAL lock_timeout = %d; TRUNCATE %s; SET LOCAL lock_timeout = 0`,
+			patience.Milliseconds(), quoted(migrations.Tables(b.Schema)...))
+		if _, err := tx.Pgx.Exec(ctx, truncate); err != nil {
 			return err
 		}
 		for _, table := range b.Tables {
