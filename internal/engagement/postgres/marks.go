@@ -113,7 +113,7 @@ func (r *rollup) putBack(ctx context.Context, left claim, now time.Time) error {
 			if rebuilding := r.state.RebuildBefore; rebuilding != nil && day == *rebuilding {
 				at = r.rebuildMarkTime()
 			} else if day == calendar.DayOf(now, r.site.Zone) {
-				at = now.Truncate(15 * time.Minute)
+				at = now.Truncate(calendar.Quarter)
 			}
 			again.VisitorIds, again.Times = append(again.VisitorIds, visitorID), append(again.Times, at)
 		}
