@@ -180,7 +180,7 @@ func TestAppCollectorsWithoutKafkaWhilePostgresIsDown(t *testing.T) {
 
 	// One that starts now has no list of sites.
 	s.Server = env.Start(t)
-	s.AwaitAddress(t, `waiting for the database.*listening"?[=:]"?([0-9.]+:\d+)`)
+	s.AwaitAddress(t, waitingAddress)
 	expectReply(t, "readiness at start", s.Request(t, http.MethodGet, "/readyz", nil), http.StatusServiceUnavailable, "")
 	s.accept(t, s.batch(3, 1, ""))
 	relay.Restore()

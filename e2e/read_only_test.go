@@ -38,7 +38,7 @@ func TestCollectionResumesAfterTheDatabaseWasReadOnly(t *testing.T) {
 				}
 			}
 			late := env.Start(t, "--role", "collector")
-			late.AwaitAddress(t, `waiting for the database.*listening"?[=:]"?([0-9.]+:\d+)`)
+			late.AwaitAddress(t, waitingAddress)
 			expectReply(t, "readiness", node.Request(t, http.MethodGet, "/readyz", nil), http.StatusServiceUnavailable, "")
 
 			restore()

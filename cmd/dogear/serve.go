@@ -55,6 +55,7 @@ type node struct {
 	provider *signon.Provider
 	// greeting is what the operator is told once the server is up.
 	greeting []string
+	started  bool
 }
 
 func (c *serveCommand) Run(ctx context.Context, s *settings) error {
@@ -101,16 +102,21 @@ func (c *serveCommand) Run(ctx context.Context, s *settings) error {
 		return err
 	}
 	if s.DatabaseURL != "" && n.roles.only(roleCollector, roleLoader) {
-		if err := n.awaitDatabase(ctx, s.DatabaseURL, listener, config); err != nil {
-			return err
-		}
+		return n.serveAfterOutage(ctx, s, listener, config)
 	}
+	return n.serve(ctx, s, listener, config)
+}
 
+// serve starts the node and runs it to its end. A start that fails leaves nothing running, and can be tried again.
+func (n *node) serve(ctx context.Context, s *settings, listener net.Listener, config server.Config) error {
+	ctx, stopWatchers := context.WithCancel(ctx)
+	defer stopWatchers()
 	return s.with(ctx, func(in *installation) error {
-		n.installation = in
+		n.installation, n.greeting = in, nil
 		if err := n.wire(ctx, config); err != nil {
 			return err
 		}
+		n.started = true
 		slog.InfoContext(ctx, "serving", "address", listener.Addr().String(), "database", in.schema.Edition, "version", version())
 		fmt.Printf("\nDogear is at %s/\n", n.publicURL)
 		for _, line := range n.greeting {

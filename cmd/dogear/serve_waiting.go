@@ -19,19 +19,35 @@ import (
 
 var errNoDatabase = errors.New("the database has not been reached since this node started")
 
-// awaitDatabase holds back a collector or loader that starts during an outage, when
-// exiting would only make it restart in a loop. Meanwhile the node is alive and not
-// ready, and answers apps with 202. A fault in the settings is left for the caller to meet.
-func (n *node) awaitDatabase(ctx context.Context, url string, listener net.Listener, config server.Config) error {
-	pool, err := db.Open(ctx, url, 1)
+// serveAfterOutage holds back a collector or loader that starts during an outage, when exiting
+// would only make it restart in a loop. A fault in the settings is left for the start to meet.
+func (n *node) serveAfterOutage(ctx context.Context, s *settings, listener net.Listener, config server.Config) error {
+	probes, err := db.Open(ctx, s.DatabaseURL, 1)
 	if err != nil {
 		return badSetting("DOGEAR_DATABASE_URL", err)
 	}
-	defer pool.Close()
-	if err = probeDatabase(ctx, pool); !isOutage(err) {
-		return nil
+	defer probes.Close()
+	if err := probeDatabase(ctx, probes); isOutage(err) {
+		if err := n.awaitDatabase(ctx, probes, err, listener, config); err != nil {
+			return err
+		}
 	}
-	slog.WarnContext(ctx, "waiting for the database", "listening", listener.Addr().String(), "error", err)
+	for {
+		// A probe that passed is no promise. The database can go again, and a pooler
+		// can still hand out connections from the time when it was read-only.
+		err := n.serve(ctx, s, listener, config)
+		if n.started || ctx.Err() != nil || !db.IsReadOnly(err) && !isOutage(probeDatabase(ctx, probes)) {
+			return err
+		}
+		if err := n.awaitDatabase(ctx, probes, err, listener, config); err != nil {
+			return err
+		}
+	}
+}
+
+// awaitDatabase returns once a probe has passed. Meanwhile the node is alive and not ready, and answers apps with 202.
+func (n *node) awaitDatabase(ctx context.Context, probes *pgxpool.Pool, cause error, listener net.Listener, config server.Config) error {
+	slog.WarnContext(ctx, "waiting for the database", "listening", listener.Addr().String(), "error", cause)
 
 	config.Sites = site.NewDirectory(func(context.Context) ([]*site.Site, error) { return nil, errNoDatabase })
 	waiting := server.New(config)
@@ -53,15 +69,16 @@ func (n *node) awaitDatabase(ctx context.Context, url string, listener net.Liste
 	defer over()
 	go func() {
 		defer over()
-		for outage.Err() == nil && isOutage(probeDatabase(outage, pool)) {
+		for down := true; down && outage.Err() == nil; down = isOutage(probeDatabase(outage, probes)) {
 			time.Sleep(time.Second)
 		}
 	}()
 	return errors.Join(waiting.Serve(outage, copied), ctx.Err())
 }
 
-// probeDatabase fails if the database cannot be reached, or is read-only.
+// probeDatabase fails if the database cannot be reached, or is read-only. It leaves no connection open.
 func probeDatabase(ctx context.Context, pool *pgxpool.Pool) error {
+	defer pool.Reset()
 	if err := pool.Ping(ctx); err != nil {
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 	"crypto/sha256"
 	"hash"
 
-	"github.com/dogear/dogear/db"
+	"github.com/jackc/pgx/v5/pgxpool"
 )
 
 // SuppressionKeyName is the name under which the SuppressionKey is kept.
@@ -19,8 +19,8 @@ const SuppressionKeyName = "suppression_key"
 type SuppressionKey []byte
 
 // LoadSuppressionKey returns the installation's key, and makes it on first use.
-func LoadSuppressionKey(ctx context.Context, conn db.DBTX) (SuppressionKey, error) {
-	key, _, err := Keep(ctx, conn, SuppressionKeyName, []byte(rand.Text()))
+func LoadSuppressionKey(ctx context.Context, pool *pgxpool.Pool) (SuppressionKey, error) {
+	key, _, err := Keep(ctx, pool, SuppressionKeyName, []byte(rand.Text()))
 	return key, err
 }
 

@@ -50,9 +50,9 @@ func (r *Registry) Handler() http.Handler {
 	return promhttp.HandlerFor(r.registry, promhttp.HandlerOpts{})
 }
 
-// Gauge adds a value that is read at each scrape. It is NaN while read fails.
+// Gauge adds a value that is read at each scrape, in place of any of that name. It is NaN while read fails.
 func (r *Registry) Gauge(name, help string, read func(context.Context) (float64, error)) {
-	promauto.With(r.registry).NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 {
+	gauge := prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 {
 		ctx, cancel := context.WithTimeout(context.Background(), gaugeTimeout)
 		defer cancel()
 		value, err := read(ctx)
@@ -61,6 +61,8 @@ func (r *Registry) Gauge(name, help string, read func(context.Context) (float64,
 		}
 		return value
 	})
+	r.registry.Unregister(gauge)
+	r.registry.MustRegister(gauge)
 }
 
 // Collection counts what becomes of one mode's events.

@@ -6,7 +6,8 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 
-	"github.com/dogear/dogear/db"
+	"github.com/jackc/pgx/v5/pgxpool"
+
 	"github.com/dogear/dogear/internal/secret"
 )
 
@@ -30,12 +31,12 @@ func (d Digest) Matches(text string) bool {
 // AdminToken returns the digest of the admin token: the configured one if there is
 // one, or else the installation's own. made is that token if this call made it. Only
 // its digest is stored, so this is the one chance to show it.
-func AdminToken(ctx context.Context, conn db.DBTX, configured string) (digest Digest, made string, err error) {
+func AdminToken(ctx context.Context, pool *pgxpool.Pool, configured string) (digest Digest, made string, err error) {
 	if configured != "" {
 		return DigestOf(configured), "", nil
 	}
 	candidate := rand.Text()
-	digest, created, err := secret.Keep(ctx, conn, "admin_token_digest", DigestOf(candidate))
+	digest, created, err := secret.Keep(ctx, pool, "admin_token_digest", DigestOf(candidate))
 	if created {
 		made = candidate
 	}
