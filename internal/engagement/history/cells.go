@@ -31,6 +31,14 @@ func (r *Row) Text(c Column) string {
 	return r.cells[c]
 }
 
+func (r *Row) texts(columns []Column) []string {
+	texts := make([]string, len(columns))
+	for i, c := range columns {
+		texts[i] = r.Text(c)
+	}
+	return texts
+}
+
 // maxCount keeps sums far from overflow.
 const maxCount = 1 << 40
 

@@ -2,6 +2,7 @@ package history
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/csv"
 	"errors"
@@ -83,8 +84,6 @@ func (s *Sink) ReadCSV(ctx context.Context, f *File, layout Layout) error {
 			readRow, titles = nil, 0
 		case readRow != nil:
 			s.readRow(r, layout.SumRow, readRow)
-		case strings.Contains(r.line, "\r"):
-			return fault.Invalid("%q ends its lines with a carriage return alone: save it as CSV UTF-8", f.Name)
 		default:
 			if readRow, err = r.findHeader(layout); err != nil {
 				return err
@@ -168,10 +167,19 @@ func newCSVReader(f *File, text io.Reader) *csvReader {
 	r := &csvReader{file: f, comma: ','}
 	r.lines = bufio.NewScanner(transform.NewReader(text, unicode.BOMOverride(transform.Nop)))
 	r.lines.Buffer(make([]byte, 64<<10), maxLineBytes)
+	r.lines.Split(scanAnyLines)
 	r.buffer = bufio.NewReader(&r.text)
 	r.parser = csv.NewReader(r.buffer)
 	r.parser.FieldsPerRecord, r.parser.ReuseRecord, r.row.reader = -1, true, r
 	return r
+}
+
+// scanAnyLines is bufio.ScanLines that also ends a line at a carriage return alone, as Excel's "CSV (Macintosh)" does.
+func scanAnyLines(data []byte, atEOF bool) (int, []byte, error) {
+	if end := bytes.IndexAny(data, "\r\n"); end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
+		return end + 1, data[:end], nil
+	}
+	return bufio.ScanLines(data, atEOF)
 }
 
 func (r *csvReader) nextLine() bool {

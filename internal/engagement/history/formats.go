@@ -15,6 +15,8 @@ type Format struct {
 	// TakesURL lets the command name a database in place of a file. An upload never can.
 	TakesURL bool
 	Read     func(ctx context.Context, in *Input, to *Sink) error
+	// routesByFragment says that the product keeps a page's fragment only if that is a route.
+	routesByFragment bool
 }
 
 // Formats lists them in the order of menus.

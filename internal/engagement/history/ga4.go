@@ -77,7 +77,7 @@ var ga4Sums = map[explore.Sum][]string{
 
 func (e *ga4Export) table(h Header) (func(*Row) error, error) {
 	t := newGA4Table(h)
-	day, byHour, err := e.findDay(h)
+	day, err := e.findDay(h)
 	switch {
 	case len(t.sums) == 0 && t.keyEvents == NoColumn && day == nil:
 		return nil, errNoHeader
@@ -87,8 +87,17 @@ func (e *ga4Export) table(h Header) (func(*Row) error, error) {
 		e.undated = e.file
 		return nil, Skip("in a table with no date column")
 	}
-	targets := ga4Targets(e.to, h, byHour)
-	if !slices.ContainsFunc(targets, func(target ga4Target) bool { return target.sums&t.held() != 0 }) {
+	for _, figure := range t.columns() {
+		if figure != NoColumn && h[figure+1:].Find(h[figure]) != NoColumn {
+			return nil, fmt.Errorf("several columns are named %q: in the exploration, put no dimension under Columns", h[figure])
+		}
+	}
+	targets, known := ga4Targets(e.to, h, day.byHour)
+	var taken explore.SumSet
+	for _, target := range targets {
+		taken |= target.sums & t.held()
+	}
+	if taken == 0 {
 		return nil, Skip("in a table with no figure that Dogear keeps")
 	}
 	if t.held()&explore.SetOf(explore.Visitors) != 0 && targets[0].sums&explore.SetOf(explore.Visitors) == 0 {
@@ -96,14 +105,20 @@ func (e *ga4Export) table(h Header) (func(*Row) error, error) {
 	}
 	e.dated = true
 	e.to.StartTable()
+	unknown := watchUnknown(e.file, h, append(known, day.column), t.columns())
 	return func(r *Row) (err error) {
 		var total explore.Total
-		if total.Day, err = day(r); err != nil {
+		if total.Day, err = day.read(r); err != nil {
 			return err
 		}
 		// A chart's table has a row of zeros for each day before the property was made.
 		if err := t.read(r, &total); err != nil || total.Sums == (explore.Total{}).Sums {
 			return err
+		}
+		if taken&distinctSums != 0 {
+			if err := unknown.check(r); err != nil {
+				return err
+			}
 		}
 		for _, target := range targets {
 			some := total
@@ -117,34 +132,41 @@ func (e *ga4Export) table(h Header) (func(*Row) error, error) {
 	}, nil
 }
 
-// findDay returns what reads a row's day, or nil.
-func (e *ga4Export) findDay(h Header) (day func(*Row) (calendar.Day, error), byHour bool, err error) {
+// ga4Day is where a table has its days.
+type ga4Day struct {
+	column Column
+	read   func(*Row) (calendar.Day, error)
+	byHour bool
+}
+
+// findDay returns nil for a table with no days.
+func (e *ga4Export) findDay(h Header) (*ga4Day, error) {
 	if date := h.Find("Date"); date != NoColumn {
-		return func(r *Row) (calendar.Day, error) { return r.Day(date) }, false, nil
+		return &ga4Day{column: date, read: func(r *Row) (calendar.Day, error) { return r.Day(date) }}, nil
 	}
 	if hour := h.Find("Date + hour (YYYYMMDDHH)", "Date + hour", "dateHour"); hour != NoColumn {
-		return func(r *Row) (calendar.Day, error) {
+		return &ga4Day{column: hour, byHour: true, read: func(r *Row) (calendar.Day, error) {
 			if text := r.Text(hour); len(text) == len("2026013123") {
 				if day, err := compactDay(text[:8]); err == nil {
 					return day, nil
 				}
 			}
 			return 0, fmt.Errorf("%s: must be a date and an hour, such as 2026013123", h[hour])
-		}, true, nil
+		}}, nil
 	}
 	nth, start := h.Find("Nth day"), e.start
 	if nth == NoColumn {
-		return nil, false, nil
+		return nil, nil //nolint:nilnil // no days
 	} else if start == 0 {
-		return nil, false, errors.New(`Nth day counts from the line "# Start date:", which is missing above it`) //nolint:staticcheck // a column's name
+		return nil, errors.New(`Nth day counts from the line "# Start date:", which is missing above it`) //nolint:staticcheck // a column's name
 	}
-	return func(r *Row) (calendar.Day, error) {
+	return &ga4Day{column: nth, read: func(r *Row) (calendar.Day, error) {
 		days, err := strconv.ParseUint(r.Text(nth), 10, 16)
 		if err != nil {
 			return 0, errors.New("the Nth day must be a whole number")
 		}
 		return start + calendar.Day(days), nil
-	}, false, nil
+	}}, nil
 }
 
 // ga4Table is where a table has its figures.
@@ -169,6 +191,14 @@ func newGA4Table(h Header) *ga4Table {
 		}
 	}
 	return t
+}
+
+func (t *ga4Table) columns() []Column {
+	columns := []Column{t.keyEvents, t.seconds, t.per}
+	for _, c := range t.sums {
+		columns = append(columns, c.column)
+	}
+	return columns
 }
 
 func (t *ga4Table) held() (held explore.SumSet) {

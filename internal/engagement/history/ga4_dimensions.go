@@ -20,6 +20,8 @@ import (
 type ga4Target struct {
 	sums explore.SumSet
 	add  func(*Row, explore.Total) error
+	// by are the columns that add reads.
+	by []Column
 	// ofSession says that a session is in only one of its values.
 	ofSession bool
 }
@@ -62,11 +64,12 @@ var (
 	ga4OfSession = explore.SetOf(explore.Sessions, explore.Bounces)
 )
 
-// ga4Targets returns at least one. Each takes the sums that add up over the table's other dimensions.
-func ga4Targets(to *Sink, h Header, byHour bool) (targets []ga4Target) {
+// ga4Targets returns at least one, and the columns of all the dimensions that it knows. Each takes the sums that add up over the others.
+func ga4Targets(to *Sink, h Header, byHour bool) (targets []ga4Target, known []Column) {
 	for _, v := range ga4Values {
 		if column := h.Find(v.names...); column != NoColumn {
-			targets = append(targets, ga4Target{ofSession: explore.Find(v.of).Kind == explore.OfSession, add: func(r *Row, total explore.Total) error {
+			ofSession := explore.Find(v.of).Kind == explore.OfSession
+			targets = append(targets, ga4Target{by: []Column{column}, ofSession: ofSession, add: func(r *Row, total explore.Total) error {
 				if total.Value = ga4Text(r.Text(column)); v.spell != nil && total.Value != explore.Other {
 					total.Value = v.spell(total.Value)
 				}
@@ -79,10 +82,12 @@ func ga4Targets(to *Sink, h Header, byHour bool) (targets []ga4Target) {
 	divisions, acrossSessions := len(targets), 0
 	for _, target := range targets {
 		acrossSessions += one(!target.ofSession)
+		known = append(known, target.by...)
 	}
-	for _, name := range h {
-		acrossSessions += one(ga4OfEvents.MatchString(squeeze(name)))
-		divisions += one(ga4OfEvents.MatchString(squeeze(name)) || ga4OfSessions.MatchString(squeeze(name)))
+	for column, name := range h {
+		if ofEvents := ga4OfEvents.MatchString(squeeze(name)); ofEvents || ga4OfSessions.MatchString(squeeze(name)) {
+			divisions, acrossSessions, known = divisions+1, acrossSessions+one(ofEvents), append(known, Column(column))
+		}
 	}
 	if len(targets) == 0 {
 		divisions++
@@ -98,7 +103,7 @@ func ga4Targets(to *Sink, h Header, byHour bool) (targets []ga4Target) {
 			t.sums |= explore.SetOf(explore.Visitors)
 		}
 	}
-	return targets
+	return targets, known
 }
 
 func one(is bool) int {
@@ -125,7 +130,7 @@ func ga4Arrivals(to *Sink, h Header) []ga4Target {
 	} else if len(of) == 0 {
 		return nil
 	}
-	return []ga4Target{{ofSession: true, add: func(r *Row, total explore.Total) error {
+	return []ga4Target{{by: []Column{both, place, way}, ofSession: true, add: func(r *Row, total explore.Total) error {
 		from, by := r.Text(place), r.Text(way)
 		if both != NoColumn {
 			from, by, _ = strings.Cut(r.Text(both), " / ")
@@ -149,7 +154,7 @@ func ga4Events(to *Sink, h Header) []ga4Target {
 	if name == NoColumn {
 		return nil
 	}
-	return []ga4Target{{sums: explore.SetOf(explore.Actions), add: func(r *Row, total explore.Total) error {
+	return []ga4Target{{by: []Column{name}, sums: explore.SetOf(explore.Actions), add: func(r *Row, total explore.Total) error {
 		switch is, automatic := ga4Types[r.Text(name)]; {
 		case automatic && is == "":
 			return nil

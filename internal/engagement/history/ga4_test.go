@@ -72,13 +72,31 @@ func TestWhatGA4CannotGive(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
 	for file, cause := range map[string]string{
-		ga4Title + "Page path and screen class,Views\n/,5\n": "put Date under Rows",
-		ga4Title + "Datum,Aufrufe\n20240301,5\n":             "to English",
-		"Nth day,Views\n0000,5\n":                            "# Start date:",
-		"Date,Clicks\n2024-03-01,5\n":                        "no figure that Dogear keeps",
+		ga4Title + "Page path and screen class,Views\n/,5\n":                                     "put Date under Rows",
+		ga4Title + "Datum,Aufrufe\n20240301,5\n":                                                 "to English",
+		"Nth day,Views\n0000,5\n":                                                                "# Start date:",
+		"Date,Audience name,Total revenue,Total users\n20240301,All,9,5\n20240301,Buyers,9,2\n":  `line 3: the column "Audience name" divides`,
+		"Date,Country,Ad id,Sessions\n20240301,Peru,1,5\n20240301,Chad,1,5\n20240301,Peru,2,2\n": `line 4: the column "Ad id" divides`,
+		"Device category,mobile,Totals\nDate,Total users,Total users\n20240301,5,7\n":            "under Columns",
+		"Date,Clicks\n2024-03-01,5\n":                                                            "no figure that Dogear keeps",
 	} {
 		_, err := f.try(t, "ga4", file)
 		expectFailure(t, err, cause)
 	}
 	f.expectNothing(t)
+}
+
+func TestAColumnThatDogearDoesNotKnowCostsNothingWhereItCannotMislead(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	for _, table := range []string{
+		"Date,Notes,Total revenue,Total users\n20240301,launch,9.5,5\n20240302,,0,2\n",
+		"Date,Full page URL,Views\n20240301,example.com/a,20\n20240301,example.com/b,10\n",
+		"Date,City,Notes,Sessions\n20240301,Lima,a,4\n20240301,Oslo,b,3\n",
+	} {
+		f.bring(t, "ga4", strings.ReplaceAll(ga4Title+table, "\n", "\r"))
+	}
+	for metric, want := range map[string]int64{"visitors": 5, "views": 30, "sessions": 7} {
+		f.expect(t, between("2024-03-01", "2024-03-01"), "", metric, counts{"": want})
+	}
 }

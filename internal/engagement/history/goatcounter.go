@@ -29,6 +29,7 @@ func readGoatCounter(ctx context.Context, in *Input, to *Sink) error {
 	hits.complete = placeActions
 	defer hits.close()
 	err := to.ReadEachCSV(ctx, in, func(*File) Layout {
+		hits.places = rowPlaces{}
 		return Layout{Table: hits.table, Expected: "the columns of GoatCounter's export, such as 2Path and Date. " + goatCounterHelp}
 	})
 	if err != nil {
@@ -40,7 +41,19 @@ func readGoatCounter(ctx context.Context, in *Input, to *Sink) error {
 // goatCounterHits reads the CSV export, which has a row for each pageview and event.
 type goatCounterHits struct {
 	*eventSink
-	rows uint32
+	places rowPlaces
+}
+
+// rowPlaces numbers the rows of one file that share a key. Those stand close together, so it remembers only the latest keys.
+type rowPlaces struct{ latest, earlier map[event.ID]uint32 }
+
+func (p *rowPlaces) next(key event.ID) uint32 {
+	place := max(p.latest[key], p.earlier[key]) + 1
+	if p.latest == nil || len(p.latest) == 100_000 {
+		p.earlier, p.latest = p.latest, map[event.ID]uint32{}
+	}
+	p.latest[key] = place
+	return place
 }
 
 func (g *goatCounterHits) table(h Header) (func(*Row) error, error) {
@@ -69,15 +82,17 @@ func (g *goatCounterHits) table(h Header) (func(*Row) error, error) {
 		} else if kind := r.Text(bot); kind != "" && kind != "0" {
 			return Skip("of a bot")
 		}
-		// Times are whole seconds, so the id keeps the rows' order.
-		g.rows++
-		id := event.NewID("goatcounter", at.UTC().String(), r.Text(session), r.Text(path), strconv.Itoa(int(g.rows)))
+		// A row has no id, and a time in whole seconds. Its place in its session's second
+		// keeps the rows' order, and is the same in every export that has it.
+		second := event.NewID("goatcounter", at.UTC().String(), r.Text(session))
+		place := g.places.next(second)
+		id := event.NewID(second.Hex(), r.Text(path), r.Text(browserName), r.Text(location), strconv.Itoa(int(place)))
 		visitor := r.Text(session)
 		if strings.Trim(visitor, "0-") == "" {
 			visitor = id.Hex()
 			g.Remark("Some rows have no session, so each of them counts as a visitor.")
 		}
-		binary.BigEndian.PutUint32(id[:], g.rows)
+		binary.BigEndian.PutUint32(id[:], place)
 		fields["id"], fields["ts"], fields["visitorId"], fields["sessionId"] = id.Hex(), at.UnixMilli(), visitor, "goatcounter"
 		if v := goatCounterVisit(r.Text(ref), r.Text(scheme)); fields["type"] == event.Pageview {
 			fields["referrer"], fields["utm"] = v.Referrer, event.UTM{Source: v.UTMSource, Medium: v.UTMMedium}

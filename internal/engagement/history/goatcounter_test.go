@@ -39,6 +39,26 @@ sign-up,,1,,Firefox 80,Linux Ubuntu,a1-b,0,,o,"1280,0,1",US-TX,1,DAYT10:00:05Z
 	expectFailure(t, err, "version 3")
 }
 
+func TestGoatCountersExportsMayOverlap(t *testing.T) {
+	t.Parallel()
+	for _, date := range []string{"2024-03-20", "2026-10-20"} {
+		hit := func(path, session, at string) string {
+			return path + ",,0,,,," + session + ",0,,,,,1," + date + "T" + at + "Z\n"
+		}
+		first := hit("/a", "a1", "10:00:00")
+		// Rows that are alike within one file are each a view.
+		both := strings.Repeat(hit("/b", "a1", "10:00:05")+hit("/c", "0-0", "10:00:05"), 2)
+		last := hit("/a", "b2", "11:00:00")
+		f := newFixture(t)
+		im := f.bring(t, "goatcounter", files{"1.csv": goatCounterHeader + first + both, "2.csv": goatCounterHeader + both + last}.zipped(t))
+		if im.Skipped["repeats of another row"] != 4 {
+			t.Errorf("the summary is %+v", im.Summary)
+		}
+		f.expect(t, between(date, date), "PAGE", "views", counts{"/a": 2, "/b": 2, "/c": 2})
+		f.expect(t, between(date, date), "", "visitors", counts{"": 4})
+	}
+}
+
 func TestGoatCountersStatistics(t *testing.T) {
 	t.Parallel()
 	export := files{

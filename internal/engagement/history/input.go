@@ -191,6 +191,9 @@ func (in *Input) addZIP(name string, data *io.SectionReader, limit int64) error 
 		if strings.HasSuffix(at, "/") || slices.ContainsFunc(strings.Split(path.Clean(at), "/"), isHidden) {
 			continue
 		}
+		if ending := strings.ToLower(path.Ext(at)); ending == ".zip" || ending == ".gz" {
+			return fault.Invalid("%q holds another archive, %q: unpack that, or import it by itself", name, cleanName(path.Base(at)))
+		}
 		// Package zip fails a file that is longer than it says.
 		if file.UncompressedSize64 > left {
 			return expandsTooFar(name, limit)

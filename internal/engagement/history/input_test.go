@@ -35,6 +35,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for name, file := range map[string]string{
 		"clean": cleanPages, "gzipped": gzipped(t, cleanPages), "in UTF-16": wide,
 		"from Windows":    "\ufeff" + strings.ReplaceAll(cleanPages, "\n", "\r\n"),
+		"from an old Mac": strings.ReplaceAll(cleanPages, "\n", "\r"),
+		"with a picture":  files{"imported_pages.csv": cleanPages, "a.png": "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00"}.zipped(t),
 		"rearranged":      "Notes,Pageviews,Page,Date\n\"two\nlines\",1234,/a,2024-03-01\n,5,\"/b,c\",2024-03-13",
 		"through Excel":   "Old site,,,\n,,,\ndate,page,pageviews,\n3/1/2024,/a,\"1,234\",\n3/13/2024,\"/b,c\",5,\n,,,\n",
 		"through Germany": "date;page;pageviews\n01.03.2024;/a;1.234\n13.03.2024;/b,c;5,00\n",
@@ -53,15 +55,16 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		})
 	}
 	for file, cause := range map[string]string{
-		"date,page,pageviews\n01/03/2024,/a,1\n":           "could have its day or its month first",
-		strings.ReplaceAll(cleanPages, "\n", "\r"):         "carriage return",
-		files{"xl/workbook.xml": ""}.zipped(t):             "save it as CSV",
-		files{"a.csv": cleanPages}.zipped(t)[:60]:          "cut short",
-		gzipped(t, cleanPages)[:40]:                        "cut short",
-		"date,page,pageviews\nyesterday,/a,1\n":            "line 2: date: must be a date",
-		cleanPages + strings.Repeat("x", 2<<20):            "line 4 is over the limit",
-		gzipped(t, strings.Repeat("\n", 65<<20)):           "expands past the limit of 64 MB",
-		files{"a": string(make([]byte, 65<<20))}.zipped(t): "expands past the limit of 64 MB",
+		"date,page,pageviews\n01/03/2024,/a,1\n":                       "could have its day or its month first",
+		files{"a.csv.gz": gzipped(t, cleanPages)}.zipped(t):            `holds another archive, "a.csv.gz"`,
+		files{"A.ZIP": files{"a.csv": cleanPages}.zipped(t)}.zipped(t): `holds another archive, "A.ZIP"`,
+		files{"xl/workbook.xml": ""}.zipped(t):                         "save it as CSV",
+		files{"a.csv": cleanPages}.zipped(t)[:60]:                      "cut short",
+		gzipped(t, cleanPages)[:40]:                                    "cut short",
+		"date,page,pageviews\nyesterday,/a,1\n":                        "line 2: date: must be a date",
+		cleanPages + strings.Repeat("x", 2<<20):                        "line 4 is over the limit",
+		gzipped(t, strings.Repeat("\n", 65<<20)):                       "expands past the limit of 64 MB",
+		files{"a": string(make([]byte, 65<<20))}.zipped(t):             "expands past the limit of 64 MB",
 	} {
 		_, err := f.try(t, "plausible", file)
 		if expectFailure(t, err, cause); fault.CodeOf(err) == "" {
@@ -99,5 +102,44 @@ func TestABadRowCostsNoOther(t *testing.T) {
 		if !slices.ContainsFunc(im.BadRows, func(text string) bool { return strings.Contains(text, fmt.Sprintf("line %d:", 3+2*i)) }) {
 			t.Errorf("%q is not named in %q", bad[i], im.BadRows)
 		}
+	}
+}
+
+func TestLinesAreNumberedAlikeWhateverEndsThem(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	// With rows of an odd length, one of the reader's buffers ends between a carriage return and its line feed.
+	file := "date,page,pageviews\n" + strings.Repeat("2024-03-01,/a,1\n", 70_000) + "bad\n"
+	for _, ending := range []string{"\n", "\r\n", "\r"} {
+		im := f.bring(t, "plausible", strings.ReplaceAll(file, "\n", ending))
+		if im.Rows != 70_000 || im.BadCount != 1 || !strings.Contains(im.BadRows[0], "line 70002:") {
+			t.Errorf("with %q the summary is %+v", ending, im.Summary)
+		}
+	}
+}
+
+func TestARouteInAFragmentIsAPageOfItsOwn(t *testing.T) {
+	t.Parallel()
+	const hit = ",,0,,,,a,0,,,,,1,2024-03-01T10:00:00Z\n"
+	for format, c := range map[string]struct {
+		file string
+		want counts
+	}{
+		// Plausible keeps a fragment only in its hash mode, where any is a route.
+		"plausible": {
+			"date,page,pageviews\n2024-03-01,/,1\n2024-03-01,/#/a,2\n2024-03-01,/app#!/b?c=d,3\n2024-03-01,/#e,4\n",
+			counts{"/": 1, "/a": 2, "/app/b": 3, "/e": 4},
+		},
+		"ga4": {
+			"Date,Page location,Views\n20240301,https://example.com/#/a,2\n20240301,https://example.com#/a,3\n20240301,https://example.com/b#top,4\n",
+			counts{"/a": 5, "/b": 4},
+		},
+		"goatcounter": {goatCounterHeader + "/#/a" + hit + "/b#top" + hit, counts{"/a": 1, "/b": 1}},
+	} {
+		t.Run(format, func(t *testing.T) {
+			f := newFixture(t)
+			f.bring(t, format, c.file)
+			f.expect(t, march, "PAGE", "views", c.want)
+		})
 	}
 }

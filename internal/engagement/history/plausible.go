@@ -15,7 +15,7 @@ import (
 
 const plausibleHelp = "The ZIP from Site settings, Imports & Exports, Export to CSV. The export on the dashboard itself has too little."
 
-var plausible = &Format{Name: "plausible", Product: "Plausible", Help: plausibleHelp, Read: readPlausible}
+var plausible = &Format{Name: "plausible", Product: "Plausible", Help: plausibleHelp, Read: readPlausible, routesByFragment: true}
 
 func readPlausible(ctx context.Context, in *Input, to *Sink) error {
 	export := &plausibleExport{to: to, days: map[calendar.Day]explore.Total{}}

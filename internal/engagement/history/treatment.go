@@ -12,6 +12,7 @@ import (
 	"github.com/dogear/dogear/internal/classify/useragent"
 	"github.com/dogear/dogear/internal/engagement/event"
 	"github.com/dogear/dogear/internal/engagement/explore"
+	"github.com/dogear/dogear/internal/engagement/foreign"
 	"github.com/dogear/dogear/internal/workspace/site"
 )
 
@@ -78,9 +79,9 @@ func (s *Sink) page(sent string) (page, error) {
 	if sent == "" || sent == explore.Other {
 		return page{sent, sent}, nil
 	}
-	if scheme, rest, isURL := strings.Cut(sent, "://"); isURL && !strings.Contains(scheme, "/") {
-		_, path, _ := strings.Cut(rest, "/")
-		sent = "/" + path
+	scheme, _, isURL := strings.Cut(sent, "://")
+	if isURL && !strings.Contains(scheme, "/") || strings.HasPrefix(sent, "/") && strings.Contains(sent, "#") {
+		sent = foreign.AddressOf(sent, s.format.routesByFragment).Page()
 	}
 	switch path, _, _ := strings.Cut(sent, "?"); {
 	case !strings.HasPrefix(sent, "/"):
