@@ -39,6 +39,8 @@ var siteFieldRules = map[string]siteFieldRule{
 	"slug": {anyLink, ""}, "mode": {anyLink, ""}, "timeZone": {anyLink, ""}, "currency": {anyLink, ""}, "dailyIds": {anyLink, ""},
 	"isDemo": {anyLink, ""}, "createdAt": {anyLink, ""}, "horizon": {anyLink, ""}, "eventRetentionDays": {anyLink, ""}, "today": {anyLink, ""},
 	"hasData": {anyLink, ""}, "firstDay": {anyLink, ""}, "hosts": {anyLink, ""}, "imported": {anyLink, ` { from to }`},
+	"importedEvents": {anyLink, ` { from to }`},
+
 	"explore": {anyLink, `(DAYS, by: [PAGE], minViews: 9, first: 2) { setAside exact importedLeftOut pageInfo { hasNextPage endCursor } }`},
 	"funnel":  {anyLink, `(DAYS, steps: [{where: []}, {where: []}]) { steps { visitors } }`},
 

@@ -55,11 +55,16 @@ func (r mutationResolver) UndoImport(ctx context.Context, slug, id string) (bool
 	if err != nil {
 		return false, fault.NotFound("site %s has no import %.40q", s.Slug, id)
 	}
-	return true, r.History.Undo(ctx, s, number)
+	_, err = r.History.Undo(ctx, s, number)
+	return true, err
 }
 
 func (r siteResolver) Imported(ctx context.Context, s *site.Site) (*explore.Imported, error) {
 	return r.ImportedDays(ctx, s)
+}
+
+func (r siteResolver) ImportedEvents(ctx context.Context, s *site.Site) (*explore.Imported, error) {
+	return r.History.EventDays(ctx, s)
 }
 
 type importedDaysResolver struct{}

@@ -24,7 +24,7 @@ var linkFields = map[string]map[string]func(*sharedlink.Link) bool{
 	"Site": {
 		"slug": anyLink, "mode": anyLink, "timeZone": anyLink, "currency": anyLink, "dailyIds": anyLink, "isDemo": anyLink,
 		"createdAt": anyLink, "horizon": anyLink, "eventRetentionDays": anyLink, "today": anyLink, "hasData": anyLink,
-		"firstDay": anyLink, "imported": anyLink, "hosts": anyLink, "explore": anyLink, "funnel": anyLink,
+		"firstDay": anyLink, "imported": anyLink, "importedEvents": anyLink, "hosts": anyLink, "explore": anyLink, "funnel": anyLink,
 
 		"postGroups": wholePagesLink, "newPosts": wholePagesLink, "postByAge": wholePagesLink, "fadingPosts": wholePagesLink,
 

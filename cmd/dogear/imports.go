@@ -56,12 +56,17 @@ type importsUndoCommand struct {
 func (c *importsUndoCommand) Run(ctx context.Context, s *settings) error {
 	return s.with(ctx, func(in *installation) error {
 		of, err := in.engagementSite(ctx, c.Site, "imports undo")
-		if err == nil {
-			err = in.history().Undo(ctx, of, c.ID)
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			fmt.Printf("Import %d is undone.\n", c.ID)
+		kept, err := in.history().Undo(ctx, of, c.ID)
+		if err != nil {
+			return err
 		}
-		return err
+		fmt.Printf("Import %d is undone.\n", c.ID)
+		for _, day := range kept {
+			fmt.Printf("Its figures stay on %s: only totals are left of that day, and Dogear's own visitors may be among them.\n", day)
+		}
+		return nil
 	})
 }

@@ -229,6 +229,7 @@ type SiteResolver interface {
 	Live(ctx context.Context, obj *site.Site, byHost bool) (*report.Live, error)
 	FirstDay(ctx context.Context, obj *site.Site) (*calendar.Day, error)
 	Imported(ctx context.Context, obj *site.Site) (*explore.Imported, error)
+	ImportedEvents(ctx context.Context, obj *site.Site) (*explore.Imported, error)
 	Hosts(ctx context.Context, obj *site.Site) ([]string, error)
 	Segments(ctx context.Context, obj *site.Site) ([]*saved.Segment, error)
 	Funnels(ctx context.Context, obj *site.Site) ([]*saved.Funnel, error)
@@ -916,6 +917,8 @@ type Site {
   firstDay: Date
   "The days whose totals came from other products. Null if there is none."
   imported: ImportedDays
+  "The days with events from other products. Every report counts those, and none of them tells of reading or sharing. Null if there is none."
+  importedEvents: ImportedDays
   "The first 100 hosts, bytewise, on which a retained pageview gave a title or other facts of its page. Empty in the modes other than ENGAGEMENT. A shared link with conditions gets those of its own events, and none if the site has only one."
   hosts: [String!]!
   "The saved segments, by name. Empty in the modes other than ENGAGEMENT."
@@ -1627,7 +1630,7 @@ type ExploreRow {
   imported: Boolean!
 }
 
-"Days whose totals came from other products. A day on which Dogear has a visitor of its own is never one."
+"Days whose totals, or events, came from other products. A day on which Dogear has a visitor of its own has no such totals."
 type ImportedDays {
   "The first."
   from: Date!
@@ -4817,6 +4820,8 @@ func (ec *executionContext) childFields_Site(ctx context.Context, field graphql.
 		return ec.fieldContext_Site_firstDay(ctx, field)
 	case "imported":
 		return ec.fieldContext_Site_imported(ctx, field)
+	case "importedEvents":
+		return ec.fieldContext_Site_importedEvents(ctx, field)
 	case "hosts":
 		return ec.fieldContext_Site_hosts(ctx, field)
 	case "segments":
@@ -23031,6 +23036,38 @@ func (ec *executionContext) fieldContext_Site_imported(_ context.Context, field 
 	return fc, nil
 }
 
+func (ec *executionContext) _Site_importedEvents(ctx context.Context, field graphql.CollectedField, obj *site.Site) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Site_importedEvents(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Site().ImportedEvents(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *explore.Imported) graphql.Marshaler {
+			return ec.marshalOImportedDays2ᚖgithubᚗcomᚋdogearᚋdogearᚋinternalᚋengagementᚋexploreᚐImported(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Site_importedEvents(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Site",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ImportedDays(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Site_hosts(ctx context.Context, field graphql.CollectedField, obj *site.Site) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -33698,6 +33735,12 @@ func (ec *executionContext) _Site(ctx context.Context, sel ast.SelectionSet, obj
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Site_imported(ctx, field, obj)
+				})
+		case "importedEvents":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Site_importedEvents(ctx, field, obj)
 				})
 		case "hosts":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,

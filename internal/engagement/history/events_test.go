@@ -97,7 +97,9 @@ func TestUndoLeavesOnlyTheSitesOwnEvents(t *testing.T) {
 		own := bruteforce.Generate(storetest.Seeded(2), f.site, days, 150)
 		f.Append(t, own...)
 		f.RollUp(t)
-		must(t, f.service.Undo(t.Context(), f.site, im.ID))
+		if kept := f.undo(t, im); len(kept) > 0 {
+			t.Errorf("%v are said to be kept", kept)
+		}
 		if stored := f.Count(t, `SELECT count(*) FROM events`); stored != len(own) {
 			t.Errorf("%d events are left, of which %d are the site's own", stored, len(own))
 		}
@@ -121,8 +123,10 @@ func TestUndoTakesTheDaysThatWereFrozenSince(t *testing.T) {
 	must(t, f.Store.Expire(t.Context()))
 	f.expect(t, all, "", "views", counts{"": 6})
 
-	must(t, f.service.Undo(t.Context(), f.site, im.ID))
 	// The day that also had a visitor of the site's own stays whole.
+	if kept := fmt.Sprint(f.undo(t, im)); kept != "[2026-08-11]" {
+		t.Errorf("the days said to be kept are %s", kept)
+	}
 	f.expect(t, between("2026-08-11", "2026-08-11"), "", "views", counts{"": 2})
 	f.expect(t, all, "", "views", counts{"": 2})
 	f.expect(t, all, "", "visitors", counts{"": 2})

@@ -67,6 +67,14 @@ func (f *fixture) bring(t *testing.T, format, file string) *history.Import {
 	return im
 }
 
+// undo returns the days that keep the import's figures.
+func (f *fixture) undo(t *testing.T, im *history.Import) []calendar.Day {
+	t.Helper()
+	kept, err := f.service.Undo(t.Context(), f.site, im.ID)
+	must(t, err)
+	return kept
+}
+
 func between(from, to string, where ...explore.Condition) explore.Selection {
 	first, _ := calendar.ParseDay(from)
 	last, _ := calendar.ParseDay(to)

@@ -1,6 +1,7 @@
 package history_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -30,6 +31,12 @@ sign-up,,1,,Firefox 80,Linux Ubuntu,a1-b,0,,o,"1280,0,1",US-TX,1,DAYT10:00:05Z
 		f.expect(t, on, "OS", "visitors", counts{"Linux": 1, "iOS": 2})
 		f.expect(t, on, "DEVICE", "visitors", counts{"desktop": 1, "mobile": 2})
 		f.expect(t, on, "COUNTRY", "visitors", counts{"US": 1, "DE": 1, "": 1})
+	}
+
+	// Dogear's own export has all that Dogear measures.
+	f.bring(t, "jsonl", lineAt("a", "2026-10-22T10:00:00"))
+	if days, err := f.service.EventDays(t.Context(), f.site); err != nil || fmt.Sprint(*days) != "{2026-10-20 2026-10-20 1 [goatcounter]}" {
+		t.Errorf("the days with another product's events are %v: %v", days, err)
 	}
 
 	f.bring(t, "goatcounter", "1Path,Title,Event,Bot,Session,FirstVisit,Referrer,Referrer scheme,Browser,Screen size,Location,Date\n"+

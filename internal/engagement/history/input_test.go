@@ -49,7 +49,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			im := f.bring(t, "plausible", file)
 			f.expect(t, between("2024-01-01", "2024-12-31"), "DAY PAGE", "views", counts{"2024-03-01 /a": 1234, "2024-03-13 /b,c": 5})
-			if must(t, f.service.Undo(t.Context(), f.site, im.ID)); im.BadCount > 0 {
+			if f.undo(t, im); im.BadCount > 0 {
 				t.Error(im.BadRows)
 			}
 		})

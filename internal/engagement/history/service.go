@@ -46,8 +46,9 @@ func (sv *Service) List(ctx context.Context, s *site.Site) ([]*Import, error) {
 }
 
 // Undo takes out all that an import stored, and its record. For an upload that is waiting or has failed, that is only the record.
-func (sv *Service) Undo(ctx context.Context, s *site.Site, id int64) error {
-	err := sv.locked(ctx, s.ID, db.SkipIfLocked, func() error {
+// It returns the days on which imported events can no longer be told from the site's own, and so stay in the figures.
+func (sv *Service) Undo(ctx context.Context, s *site.Site, id int64) (kept []calendar.Day, err error) {
+	err = sv.locked(ctx, s.ID, db.SkipIfLocked, func() error {
 		queries := db.New(sv.Pool)
 		row, err := queries.ImportGet(ctx, id)
 		if db.IsMissing(err) || (err == nil && row.SiteID != s.ID) {
@@ -58,12 +59,13 @@ func (sv *Service) Undo(ctx context.Context, s *site.Site, id int64) error {
 		if err := queries.ImportSetState(ctx, string(Undoing), id); err != nil {
 			return err
 		}
-		return sv.remove(ctx, row)
+		kept, err = sv.removeAllItCan(ctx, s, row)
+		return err
 	})
 	if errors.Is(err, db.ErrLocked) {
-		return fault.Conflict("an import of this site is under way: try again when it has ended")
+		return nil, fault.Conflict("an import of this site is under way: try again when it has ended")
 	}
-	return err
+	return kept, err
 }
 
 // maxWait is how long an upload waits for a worker. Its file may name visitors, so it must not stay.

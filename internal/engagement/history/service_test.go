@@ -77,12 +77,12 @@ func TestImportingTwiceAndUndoing(t *testing.T) {
 	if listed, err := f.service.List(t.Context(), f.site); err != nil || len(listed) != 2 || listed[0].RepeatedDays != 1 || listed[1].ID != first.ID {
 		t.Errorf("the list is %+v: %v", listed, err)
 	}
-	if err := f.service.Undo(t.Context(), f.Site(t, "shop", "UTC"), first.ID); fault.CodeOf(err) != fault.CodeNotFound {
+	if _, err := f.service.Undo(t.Context(), f.Site(t, "shop", "UTC"), first.ID); fault.CodeOf(err) != fault.CodeNotFound {
 		t.Errorf("undoing another site's import: %v", err)
 	}
-	must(t, f.service.Undo(t.Context(), f.site, first.ID))
+	f.undo(t, first)
 	f.expect(t, month, "", "views", counts{"": 7})
-	must(t, f.service.Undo(t.Context(), f.site, other.ID))
+	f.undo(t, other)
 	f.expectNothing(t)
 }
 
@@ -110,7 +110,8 @@ func TestAnImportThatFailsLeavesNothing(t *testing.T) {
 		// Nobody may tidy or undo it while it runs.
 		must(t, f.service.Tidy(ctx))
 		listed, err := f.service.List(ctx, f.site)
-		if err != nil || listed[0].State != history.Running || fault.CodeOf(f.service.Undo(ctx, f.site, listed[0].ID)) != fault.CodeConflict {
+		must(t, err)
+		if _, err := f.service.Undo(ctx, f.site, listed[0].ID); listed[0].State != history.Running || fault.CodeOf(err) != fault.CodeConflict {
 			t.Errorf("it is %+v: %v", listed[0], err)
 		}
 		cancel()

@@ -38,13 +38,14 @@ func TestTheMirrorFollowsImports(t *testing.T) {
 	}
 	im := bring()
 	expect(7)
-	must(t, service.Undo(t.Context(), f.site, im.ID))
+	_, err := service.Undo(t.Context(), f.site, im.ID)
+	must(t, err)
 	expect(0)
 	bring()
 	f.connect(t, pgtest.Plain.Migrated(t))
 	expect(7)
 
-	err := f.Sites.Delete(t.Context(), f.site.Slug)
+	err = f.Sites.Delete(t.Context(), f.site.Slug)
 	must(t, err)
 	must(t, f.pair.PurgeDeletedSites(t.Context()))
 	f.catchUp(t)

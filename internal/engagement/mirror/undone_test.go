@@ -39,7 +39,8 @@ func TestTheMirrorGivesNoUndoneEventBack(t *testing.T) {
 	}
 	expectViews(2)
 
-	must(t, service.Undo(t.Context(), f.site, im.ID))
+	_, err = service.Undo(t.Context(), f.site, im.ID)
+	must(t, err)
 	f.reconcile(t)
 	f.catchUp(t)
 	f.expectBoth(t, own)

@@ -202,7 +202,8 @@ func TestAnImportIntoClickHouseIsUndoneInBothStores(t *testing.T) {
 	}
 	f.move(t, store.Postgres)
 	f.move(t, store.ClickHouse)
-	must(t, service.Undo(t.Context(), f.blog, im.ID))
+	_, err = service.Undo(t.Context(), f.blog, im.ID)
+	must(t, err)
 	f.ExpectNowhere(t, "-imported")
 	f.Check(t, f.blog, calendar.Range{From: earlier.From, To: f.days.To}, f.events)
 }

@@ -35,7 +35,7 @@ export type WorkspaceData = {
   metrics: Array<MetricInfo>;
 };
 export type WorkspaceVariables = Record<string, never>;
-export const Workspace: Operation<WorkspaceData, WorkspaceVariables> = { text: "query Workspace{me{...Me}server{publicUrl sitesSharingOrigin untrustedProxy sendsMail passwords}sites{...SharedSite origins shareParameter}dimensions{...DimensionInfo}metrics{...MetricInfo}}fragment Me on Caller{fullRole userId email hasPassword link{name keepsWholePages where{...Fixed}}}fragment SharedSite on Site{slug mode timeZone dailyIds isDemo createdAt horizon eventRetentionDays hasData firstDay imported{from to products}currency hosts}fragment DimensionInfo on DimensionInfo{name label description kind isPath inHistory offered}fragment MetricInfo on MetricInfo{name order label description unit offered}fragment Fixed on SavedCondition{dimension property op values scope and{dimension property op values}}" };
+export const Workspace: Operation<WorkspaceData, WorkspaceVariables> = { text: "query Workspace{me{...Me}server{publicUrl sitesSharingOrigin untrustedProxy sendsMail passwords}sites{...SharedSite origins shareParameter}dimensions{...DimensionInfo}metrics{...MetricInfo}}fragment Me on Caller{fullRole userId email hasPassword link{name keepsWholePages where{...Fixed}}}fragment SharedSite on Site{slug mode timeZone dailyIds isDemo createdAt horizon eventRetentionDays hasData firstDay imported{from to products}importedEvents{from to products}currency hosts}fragment DimensionInfo on DimensionInfo{name label description kind isPath inHistory offered}fragment MetricInfo on MetricInfo{name order label description unit offered}fragment Fixed on SavedCondition{dimension property op values scope and{dimension property op values}}" };
 
 export type LinkWorkspaceData = {
   me: Me;
@@ -44,7 +44,7 @@ export type LinkWorkspaceData = {
   metrics: Array<MetricInfo>;
 };
 export type LinkWorkspaceVariables = Record<string, never>;
-export const LinkWorkspace: Operation<LinkWorkspaceData, LinkWorkspaceVariables> = { text: "query LinkWorkspace{me{...Me}sites{...SharedSite}dimensions{...DimensionInfo}metrics{...MetricInfo}}fragment Me on Caller{fullRole userId email hasPassword link{name keepsWholePages where{...Fixed}}}fragment SharedSite on Site{slug mode timeZone dailyIds isDemo createdAt horizon eventRetentionDays hasData firstDay imported{from to products}currency hosts}fragment DimensionInfo on DimensionInfo{name label description kind isPath inHistory offered}fragment MetricInfo on MetricInfo{name order label description unit offered}fragment Fixed on SavedCondition{dimension property op values scope and{dimension property op values}}" };
+export const LinkWorkspace: Operation<LinkWorkspaceData, LinkWorkspaceVariables> = { text: "query LinkWorkspace{me{...Me}sites{...SharedSite}dimensions{...DimensionInfo}metrics{...MetricInfo}}fragment Me on Caller{fullRole userId email hasPassword link{name keepsWholePages where{...Fixed}}}fragment SharedSite on Site{slug mode timeZone dailyIds isDemo createdAt horizon eventRetentionDays hasData firstDay imported{from to products}importedEvents{from to products}currency hosts}fragment DimensionInfo on DimensionInfo{name label description kind isPath inHistory offered}fragment MetricInfo on MetricInfo{name order label description unit offered}fragment Fixed on SavedCondition{dimension property op values scope and{dimension property op values}}" };
 
 export type Me = {
   fullRole: Role;
@@ -80,6 +80,11 @@ export type SharedSite = {
   hasData: boolean;
   firstDay: string | null;
   imported: {
+    from: string;
+    to: string;
+    products: Array<string>;
+  } | null;
+  importedEvents: {
     from: string;
     to: string;
     products: Array<string>;

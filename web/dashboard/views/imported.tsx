@@ -40,6 +40,22 @@ export function ImportedNotice({ question: { site, range }, counted, compared }:
   );
 }
 
+export function ImportedEventsNotice({
+  question: { site, range },
+  compared,
+}: Omit<ImportedProps, "counted">) {
+  const imported = site.importedEvents;
+  if (!imported) return null;
+  const days = overlap(imported, range.days) ?? (compared && overlap(imported, compared));
+  if (!days) return null;
+  return (
+    <Notice>
+      Events imported from {imported.products.join(" and ")}: {periodName(days)}. Reading and sharing were not
+      measured, so those views add no real reads, finishes, time or shares, and lower the rates.
+    </Notice>
+  );
+}
+
 export function LeftOut({ days }: { days: number }) {
   if (days === 0) return null;
   return <p class="note">Without {plural(days, "imported day")}, whose totals cannot answer this.</p>;

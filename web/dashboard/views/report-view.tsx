@@ -9,7 +9,7 @@ import { hrefWith, Icon, Link, Popover, View } from "../parts/index.ts";
 import { DaysForm } from "../parts/range-picker.tsx";
 import { comparisons, customComparison, periodName } from "../time/comparison.ts";
 import { LoyaltyNotice, VisitorsNote } from "./daily-ids.tsx";
-import { ImportedNotice } from "./imported.tsx";
+import { ImportedEventsNotice, ImportedNotice } from "./imported.tsx";
 import { compareFor, type Question, recentDays } from "./question.ts";
 
 interface ReportViewProps extends Omit<ComponentProps<typeof View>, "range"> {
@@ -30,6 +30,7 @@ export function ReportView({
   ...view
 }: ReportViewProps) {
   const { site, range } = question;
+  const compare = compared && compareFor(question, compared).compare;
   return (
     <View
       {...view}
@@ -45,11 +46,8 @@ export function ReportView({
       comparison={compared && <ComparisonPicker question={question} />}
     >
       <FilterBar site={site} days={recentDays(question) ?? suggestedDays(site)} />
-      <ImportedNotice
-        question={question}
-        counted={imported ?? Boolean(compared)}
-        compared={compared && compareFor(question, compared).compare}
-      />
+      <ImportedNotice question={question} counted={imported ?? Boolean(compared)} compared={compare} />
+      <ImportedEventsNotice question={question} compared={compare} />
       <LoyaltyNotice question={question} by={compared ?? []} />
       <Ignoring filters={[]}>{children}</Ignoring>
     </View>

@@ -51,3 +51,34 @@ it("uploads another product's export, marks its days in the reports, and undoes 
   await shows(tile(page, "Views"), "1");
   assert.equal(await page.getByText("Imported").count(), 0);
 });
+
+it("shows views where imported totals have no visitors", async (t) => {
+  const site = await Traffic.create();
+  const page = await signIn(t, `/sites/${site.slug}/history`);
+  await page.getByLabel("Product").selectOption("ga4");
+  const rows = `${daysAgo(5)},Chad,7\n${daysAgo(5)},Peru,1200\n`;
+  const entry = await upload(page, "countries.csv", `Date,Country,Views\n${rows}`);
+  await entry.getByText("Days of totals: 1.").waitFor();
+
+  await follow(page, "Overview");
+  await shows(tile(page, "Visitors"), "–");
+  await shows(page.locator(".tile.selected .figure"), "1,207");
+  await panel(page, "Places").getByText("1,200").waitFor();
+  assert.match(await panel(page, "Places").innerText(), /Views\s+Peru\s+1,200\s+Chad\s+7/);
+});
+
+it("says that another product's events tell nothing of reading", async (t) => {
+  const site = await Traffic.create();
+  const page = await signIn(t, `/sites/${site.slug}/history`);
+  await page.getByLabel("Product").selectOption("goatcounter");
+  const entry = await upload(page, "hits.csv", `2Path,Event,Session,Date\n/a,0,a1,${daysAgo(5)}T12:00:00Z\n`);
+  await entry.getByRole("button", { name: "Undo" }).waitFor();
+
+  await follow(page, "Overview");
+  await shows(tile(page, "Views"), "1");
+  const notice = page.getByText("Events imported from GoatCounter:");
+  await notice.waitFor();
+  await page.goto(`${page.url().replace(/\?.*/, "")}?from=${daysAgo(1)}&to=${daysAgo(1)}`);
+  await shows(tile(page, "Views"), "0");
+  assert.equal(await notice.count(), 0);
+});

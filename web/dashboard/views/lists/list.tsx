@@ -57,12 +57,28 @@ export function useAnswered<Request>(request: Request, { loading }: { loading: b
   return answered.current;
 }
 
-export function List({ question, list, shared, note, actions }: ListProps) {
+function useRows(
+  question: Question,
+  list: ListDefinition,
+  { shared, skip }: { shared?: Query<Rows>; skip?: boolean },
+) {
   const request = listRequest(question, list);
-  const { variables, dimension, days } = request;
-  const own = useReport(ListQuery, variables, { skip: Boolean(shared) || !days });
+  const { variables, days } = request;
+  const own = useReport(ListQuery, variables, { skip: skip || Boolean(shared) || !days });
   const query: Query<Rows> = { ...(shared ?? { ...own, data: own.data?.explore }), variables };
   const answered = useAnswered(request, query);
+  const rows = query.data?.rows ?? [];
+  const uncounted = rows.length > 0 && rows.every(({ metrics }) => metrics[answered.counted.name] === null);
+  return { request, query, answered, uncounted };
+}
+
+export function List({ question, list, shared, note, actions }: ListProps) {
+  const asked = useRows(question, list, { shared });
+  // Another product's totals may have a dimension's views, and not its visitors.
+  const needsViews = asked.uncounted && list.count !== "actions";
+  const views = useRows(question, { ...list, count: "views" }, { skip: !needsViews });
+  const { request, query, answered } = needsViews && !views.uncounted ? views : asked;
+  const { variables, dimension, days } = request;
   const { description } = dimensionOf(question.registry, dimension);
   const options = request.dimensions.map((name) => ({
     value: name.toLowerCase(),

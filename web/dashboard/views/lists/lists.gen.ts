@@ -57,16 +57,18 @@ export type ListVariables = {
   compare?: DateRange | null;
   orderBy?: ExploreOrder;
   minViews?: number;
+  views?: boolean;
   sessions?: boolean;
   actions?: boolean;
   quality?: boolean;
   first?: number;
   after?: string | null;
 };
-export const List: Operation<ListData, ListVariables> = { text: "query List($slug:String!$range:DateRange!$by:[Dimension!]!$where:[Condition!]!=[]$compare:DateRange$orderBy:ExploreOrder!=VISITORS$minViews:Int!=0$sessions:Boolean!=false$actions:Boolean!=false$quality:Boolean!=false$first:Int!=9$after:String){site(slug:$slug){explore(range:$range by:$by where:$where compare:$compare orderBy:$orderBy minViews:$minViews first:$first after:$after){totals{...Counts}rows{keys title metrics{...Counts ...@include(if:$quality){finishRate medianEngagedSeconds conversionRate}}previous@include(if:$quality){...Counts}}pageInfo{hasNextPage endCursor}setAside importedLeftOut exact degraded}}}fragment Counts on ExploreMetrics{visitors sessions@include(if:$sessions)actions@include(if:$actions)}" };
+export const List: Operation<ListData, ListVariables> = { text: "query List($slug:String!$range:DateRange!$by:[Dimension!]!$where:[Condition!]!=[]$compare:DateRange$orderBy:ExploreOrder!=VISITORS$minViews:Int!=0$views:Boolean!=false$sessions:Boolean!=false$actions:Boolean!=false$quality:Boolean!=false$first:Int!=9$after:String){site(slug:$slug){explore(range:$range by:$by where:$where compare:$compare orderBy:$orderBy minViews:$minViews first:$first after:$after){totals{...Counts}rows{keys title metrics{...Counts ...@include(if:$quality){finishRate medianEngagedSeconds conversionRate}}previous@include(if:$quality){...Counts}}pageInfo{hasNextPage endCursor}setAside importedLeftOut exact degraded}}}fragment Counts on ExploreMetrics{visitors views@include(if:$views)sessions@include(if:$sessions)actions@include(if:$actions)}" };
 
 export type Counts = {
   visitors: number | null;
+  views?: number | null;
   sessions?: number | null;
   actions?: number | null;
 };

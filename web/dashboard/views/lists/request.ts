@@ -14,7 +14,7 @@ export interface ListDefinition {
   /** What it can be grouped by, the default first. */
   dimensions: [Dimension, ...Dimension[]];
   /** What it counts. Left out: visitors. */
-  count?: "sessions" | "actions";
+  count?: "views" | "sessions" | "actions";
   /** Narrows it beyond the view's filters. */
   where?: Filter[];
   /** Leaves out the row with no value, and says this if there is no other. */
@@ -47,6 +47,7 @@ export function listRequest(question: Question, list: ListDefinition) {
     ...{ by, where, quality },
     compare: quality ? compare : undefined,
     ...ordering(sorted, params),
+    views: count === "views",
     sessions: count === "sessions",
     actions: count === "actions",
     first: Math.min(maxFirst, first + (list.withoutBlank ? 1 : 0)),

@@ -47,7 +47,7 @@ interface Trend {
 interface TotalsProps {
   question: Question;
   query: Query<Trend>;
-  /** The first is charted unless another is chosen. */
+  /** The first that has a total is charted, unless another is chosen. */
   metrics: MetricInfo[];
   /** Tiles after theirs, which have no chart. */
   more?: Tile[];
@@ -58,7 +58,10 @@ export function Totals({ question, query, metrics, more = [] }: TotalsProps) {
   const { params, range } = question;
   const { grain: asked, suited } = grainOf(question);
   const { grain, compare } = useAnswered({ grain: asked, ...compareFor(question, [asked]) }, query);
-  const charted = metrics.find(({ name }) => name === params.get("metric")) ?? (metrics[0] as MetricInfo);
+  const charted =
+    metrics.find(({ name }) => name === params.get("metric")) ??
+    metrics.find(({ name }) => query.data?.totals[name] !== null) ??
+    (metrics[0] as MetricInfo);
   const { name: chosen, label } = charted;
   const options = suited.map((name) => ({ value: name.toLowerCase(), label: grains[name].label }));
   return (

@@ -124,6 +124,9 @@ function Entry({ site, one }: SiteProps & { one: Import }) {
             {days
               ? "All that it brought leaves the reports. Dogear's own data stays, and the file can be imported again."
               : "No report changes."}
+            {days &&
+              one.events > 0 &&
+              " Its events stay in the totals of a day that has since passed the horizon with Dogear's own visitors on it."}
           </Confirm>
         )}
       </div>
