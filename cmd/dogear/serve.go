@@ -55,7 +55,8 @@ type node struct {
 	provider *signon.Provider
 	// greeting is what the operator is told once the server is up.
 	greeting []string
-	started  bool
+	// started says that the node came up, so that a later error is no failed start.
+	started bool
 }
 
 func (c *serveCommand) Run(ctx context.Context, s *settings) error {

@@ -19,10 +19,11 @@ func (sv *Service) EventDays(ctx context.Context, s *site.Site) (*explore.Import
 	}
 	formats := map[calendar.Day]string{}
 	for _, im := range imports {
+		if im.Format == jsonLines.Name {
+			continue
+		}
 		for _, day := range im.EventDays {
-			if im.Format != jsonLines.Name {
-				formats[day] = im.Format
-			}
+			formats[day] = im.Format
 		}
 	}
 	return explore.ImportedOf(formats), nil

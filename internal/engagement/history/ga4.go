@@ -105,7 +105,7 @@ func (e *ga4Export) table(h Header) (func(*Row) error, error) {
 	}
 	e.dated = true
 	e.to.StartTable()
-	unknown := watchUnknown(e.file, h, append(known, day.column), t.columns())
+	unknown := watchUnknown(h, append(known, day.column), t.columns())
 	return func(r *Row) (err error) {
 		var total explore.Total
 		if total.Day, err = day.read(r); err != nil {

@@ -10,15 +10,14 @@ import (
 // ga4Unknown watches the columns of a table that Dogear does not know. Their names cannot tell a figure or a
 // note from a dimension, but the rows can: only a dimension gives two of them the same day and known values.
 type ga4Unknown struct {
-	file          string
 	keys, columns []Column
 	// first has the unknown cells of the first row under each key.
 	first memo[string, []string]
 }
 
 // watchUnknown takes the columns that are read: keys tell rows apart, and figures do not.
-func watchUnknown(file string, h Header, keys, figures []Column) *ga4Unknown {
-	u := &ga4Unknown{file: file, keys: keys}
+func watchUnknown(h Header, keys, figures []Column) *ga4Unknown {
+	u := &ga4Unknown{keys: keys}
 	for c := range Column(len(h)) {
 		if !slices.Contains(keys, c) && !slices.Contains(figures, c) {
 			u.columns = append(u.columns, c)
@@ -48,5 +47,5 @@ func (u *ga4Unknown) check(r *Row) error {
 		return nil
 	}
 	return fatal{fault.Invalid("%s, line %d: the column %q divides a day's rows, so their users and sessions do not add up. "+
-		"It is no dimension that Dogear knows: export the table without it", u.file, r.reader.number, r.header[divider])}
+		"It is no dimension that Dogear knows: export the table without it", r.reader.file.Name, r.reader.number, r.header[divider])}
 }
